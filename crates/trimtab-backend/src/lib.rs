@@ -1,0 +1,1 @@
+//! The trait that trimtab's solvers implement.

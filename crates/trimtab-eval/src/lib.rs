@@ -1,0 +1,1 @@
+//! Incremental evaluation of trimtab's expression graph.

@@ -1,0 +1,1 @@
+//! The expression graph that trimtab's specs lower to.

@@ -1,0 +1,1 @@
+//! Local search for trimtab: greedy descent and annealing.

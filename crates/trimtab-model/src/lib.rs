@@ -1,0 +1,5 @@
+//! Assignment problems, specs, scores and solutions as plain data.
+
+mod ids;
+
+pub use ids::{ContainerId, ObjectId};
