@@ -1,1 +1,17 @@
 //! The expression graph that trimtab's specs lower to.
+//!
+//! A node is a *family*: one formula over a space of keys, such as hosts, or racks × jobs. The number of nodes
+//! follows the number of specs, not the size of the fleet. Lowerings write [`Expr`]s through a [`Builder`]; backends
+//! read the finished [`Graph`], in which the policies have already become [`Term`]s and [`Requirement`]s.
+
+mod build;
+mod graph;
+mod scratch;
+
+pub use build::{Builder, Charge, Expr, LoadOf, Operand, Policy, RowOf, Rows};
+pub use graph::{
+    Axis, AxisId, AxisKind, Constraint, Counting, Family, Fold, Formula, Goal, Graph, Groups, Interval, Key, Load,
+    MapOp, NOWHERE, Node, NodeId, Origin, PlaceSizes, Requirement, Route, RowNodes, Shape, Sizes, SparseRows, Step,
+    TOLERANCE, Term, ZipOp,
+};
+pub use scratch::{Assessment, BrokenPart, Values};

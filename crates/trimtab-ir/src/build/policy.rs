@@ -1,0 +1,133 @@
+//! Rows of constraints, and the one place where policies turn them into terms and requirements.
+
+use super::{Builder, Expr, Operand};
+use crate::{AxisId, Constraint, Requirement, RowNodes, TOLERANCE};
+
+/// How a constraint binds each of its rows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Policy {
+    /// A row that holds at the start must hold. One that does not must not get worse, and is charged.
+    Default,
+    /// Every row must hold.
+    Hard,
+    /// Every broken row is charged.
+    Soft,
+}
+
+/// What a broken row adds to the objective, where its policy charges it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Charge {
+    /// For each unit of excess.
+    pub per_unit: f64,
+    /// For being broken at all.
+    pub per_row: f64,
+    /// The position in the objective tuple.
+    pub level: usize,
+}
+
+/// Which parts make one row. A row is charged as a whole, but no part of it may get worse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RowOf {
+    /// Each key is a row.
+    EachPart,
+    /// The parts that differ only along this axis.
+    PartsAlong(AxisId),
+    /// All the parts.
+    AllParts,
+}
+
+/// A family of parts of a constraint. A part holds when its excess is not above 0.
+#[derive(Clone, Copy)]
+#[must_use]
+pub struct Rows<'g> {
+    judged: Expr<'g>,
+    amount: Expr<'g>,
+    row_of: RowOf,
+    shown: Option<(Expr<'g>, Expr<'g>)>,
+}
+
+impl<'g> Rows<'g> {
+    /// A row for each key of `excess`.
+    pub fn new(excess: Expr<'g>) -> Self {
+        let amount = excess.positive();
+        Self { judged: amount, amount, row_of: RowOf::EachPart, shown: None }
+    }
+
+    /// Rows whose excess is charged as `raw / unit`, but is also judged before the division, against a billionth of
+    /// `threshold`: one enormous container then cannot round another's overload away. Both are constants.
+    pub fn scaled(raw: Expr<'g>, unit: impl Operand<'g>, threshold: impl Operand<'g>) -> Self {
+        let (unit, threshold) = (unit.into_expr(raw.builder), threshold.into_expr(raw.builder));
+        let (per_unit, per_slack) = (1.0 / unit, TOLERANCE / (threshold.abs().max(1.0) * 1e-9));
+        let amount = raw.positive() * per_unit;
+        let judged =
+            if (per_slack - per_unit).range().high > 0.0 { raw.positive() * per_slack.max(per_unit) } else { amount };
+        Self { judged, amount, ..Self::new(raw) }
+    }
+
+    /// Says which parts make one row.
+    pub fn in_rows(self, row_of: RowOf) -> Self {
+        Self { row_of, ..self }
+    }
+
+    /// Says what to show for a broken part, in the user's own units.
+    pub fn showing(self, load: Expr<'g>, limit: impl Operand<'g>) -> Self {
+        let limit = limit.into_expr(load.builder);
+        let fits = |shown: Expr<'g>| shown.shape().axes().all(|axis| self.judged.shape().side_of(axis).is_some());
+        Self { shown: (fits(load) && fits(limit)).then_some((load, limit)), ..self }
+    }
+
+    /// Each part's positive excess. Summed, it is the value of these rows as a goal.
+    pub fn amount(self) -> Expr<'g> {
+        self.amount
+    }
+
+    /// 1 for each part that is broken, else 0.
+    pub fn broken(self) -> Expr<'g> {
+        self.judged.step()
+    }
+
+    /// The summed excess as one number, which is above the tolerance whenever a part is broken.
+    pub fn total(self) -> Expr<'g> {
+        if self.judged.node == self.amount.node {
+            return self.amount.total();
+        }
+        self.amount.total().max(self.judged.total().min(2.0 * TOLERANCE))
+    }
+
+    fn by_row(self, parts: Expr<'g>) -> Expr<'g> {
+        match self.row_of {
+            RowOf::EachPart => parts,
+            RowOf::PartsAlong(axis) => parts.sum_over(axis),
+            RowOf::AllParts => parts.total(),
+        }
+    }
+}
+
+impl Builder {
+    /// Adds a constraint.
+    pub fn constraint(&self, name: impl Into<String>, rows: &[Rows<'_>], policy: Policy, charge: Charge) {
+        let constraint = self.inspect(|graph| graph.constraints.len());
+        for &rows in rows {
+            let allowed = if policy == Policy::Default { rows.judged.initial() } else { self.scalar(0.0) };
+            let past = (rows.judged - allowed).positive();
+            if policy != Policy::Soft && !past.is_zero() {
+                self.draft.borrow_mut().graph.requirements.push(Requirement { node: past.node, constraint });
+            }
+            let charged = if policy == Policy::Soft { self.scalar(1.0) } else { rows.by_row(allowed).step() };
+            if !charged.is_zero() {
+                self.add_term(rows.by_row(rows.amount) * charged, charge.per_unit, charge.level);
+                self.add_term(rows.by_row(rows.judged).step() * charged, charge.per_row, charge.level);
+            }
+        }
+        let rows = rows.iter().map(|rows| RowNodes {
+            judged: rows.judged.node,
+            amount: rows.amount.node,
+            shown: rows.shown.map(|(load, limit)| (load.node, limit.node)),
+        });
+        let graph = &mut self.draft.borrow_mut().graph;
+        graph.levels = graph.levels.max(charge.level + 1);
+        graph.constraints.push(Constraint { name: name.into(), policy, rows: rows.collect() });
+    }
+}

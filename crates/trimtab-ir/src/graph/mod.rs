@@ -1,0 +1,211 @@
+//! The finished graph, as backends see it.
+
+mod family;
+mod fold;
+mod formula;
+mod interval;
+mod load;
+mod node;
+mod ops;
+mod shape;
+mod sparse;
+
+use std::sync::Arc;
+
+pub use family::Family;
+pub(crate) use family::sort_cells;
+pub use fold::{Fold, Route};
+pub use formula::{Formula, Step};
+pub use interval::Interval;
+pub use load::{Counting, Groups, Load, NOWHERE, Origin, PlaceSizes, Sizes};
+pub use node::{Node, NodeId};
+pub use ops::{MapOp, TOLERANCE, ZipOp};
+pub use shape::{Axis, AxisId, AxisKind, Key, Shape};
+pub use sparse::SparseRows;
+use trimtab_model::ContainerId;
+
+use crate::Policy;
+
+/// A part of the objective: a node's values, summed over all its keys, times a weight.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Term {
+    /// What is summed.
+    pub node: NodeId,
+    /// The factor on the sum.
+    pub weight: f64,
+    /// The position in the objective tuple.
+    pub level: usize,
+}
+
+/// What a feasible assignment must meet: a node that is at most [`TOLERANCE`] at every key.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Requirement {
+    /// How far each part is past what its policy allows; never negative.
+    pub node: NodeId,
+    /// The position in [`Graph::constraints`] of the constraint that asks for it.
+    pub constraint: usize,
+}
+
+/// A goal, for reporting. Its part of the objective is among the terms.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Goal {
+    /// The user's name for it.
+    pub name: String,
+    /// Its value before the weight is the sum of these nodes over all their keys.
+    pub nodes: Vec<NodeId>,
+}
+
+/// One family of a constraint's parts, for reporting.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct RowNodes {
+    /// Each part's excess, scaled so that it is broken above [`TOLERANCE`]; never negative.
+    pub judged: NodeId,
+    /// Each part's excess as it is charged; never negative.
+    pub amount: NodeId,
+    /// The load and its limit, in the user's own units, where the part has them.
+    pub shown: Option<(NodeId, NodeId)>,
+}
+
+/// A constraint, for reporting. Its policy has been turned into terms and requirements.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Constraint {
+    /// The user's name for it.
+    pub name: String,
+    /// How it binds.
+    pub policy: Policy,
+    /// Its parts.
+    pub rows: Vec<RowNodes>,
+}
+
+/// A node with what is known of it without an assignment.
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub node: Node,
+    pub shape: Shape,
+    pub range: Interval,
+    pub background: Interval,
+    pub is_constant: bool,
+    pub depth: u32,
+}
+
+/// A problem as expressions: what to minimize, and what must hold.
+#[derive(Clone, Debug)]
+pub struct Graph {
+    pub(crate) containers: usize,
+    pub(crate) given: Arc<[ContainerId]>,
+    pub(crate) initial: Arc<[ContainerId]>,
+    pub(crate) axes: Vec<Axis>,
+    pub(crate) entries: Vec<Entry>,
+    pub(crate) levels: usize,
+    pub(crate) terms: Vec<Term>,
+    pub(crate) requirements: Vec<Requirement>,
+    pub(crate) goals: Vec<Goal>,
+    pub(crate) constraints: Vec<Constraint>,
+}
+
+impl Graph {
+    /// The number of objects.
+    pub fn objects(&self) -> usize {
+        self.given.len()
+    }
+
+    /// The number of containers.
+    pub fn containers(&self) -> usize {
+        self.containers
+    }
+
+    /// Where each object starts.
+    #[inline]
+    pub fn start(&self, origin: Origin) -> &Arc<[ContainerId]> {
+        match origin {
+            Origin::Given => &self.given,
+            Origin::Initial => &self.initial,
+        }
+    }
+
+    /// Where a search starts, and what the `DEFAULT` policy compares with.
+    pub fn initial(&self) -> &Arc<[ContainerId]> {
+        &self.initial
+    }
+
+    /// The length of the objective tuple; at least 1.
+    pub fn levels(&self) -> usize {
+        self.levels
+    }
+
+    /// The objective. Each level is the sum of its terms, and levels are compared in order.
+    pub fn terms(&self) -> &[Term] {
+        &self.terms
+    }
+
+    /// All that a feasible assignment must meet.
+    pub fn requirements(&self) -> &[Requirement] {
+        &self.requirements
+    }
+
+    /// The goals, in the user's order.
+    pub fn goals(&self) -> &[Goal] {
+        &self.goals
+    }
+
+    /// The constraints, in the user's order.
+    pub fn constraints(&self) -> &[Constraint] {
+        &self.constraints
+    }
+
+    /// Every node, inputs first. Some may serve no term or requirement.
+    pub fn nodes(&self) -> impl DoubleEndedIterator<Item = NodeId> + ExactSizeIterator + use<> {
+        (0..self.entries.len() as u32).map(NodeId)
+    }
+
+    /// What a node computes.
+    #[inline]
+    pub fn node(&self, node: NodeId) -> &Node {
+        &self.entries[node.index()].node
+    }
+
+    /// A node's key space.
+    pub fn shape(&self, node: NodeId) -> Shape {
+        self.entries[node.index()].shape
+    }
+
+    /// Holds the node's value at every key, under every assignment.
+    pub fn range(&self, node: NodeId) -> Interval {
+        self.entries[node.index()].range
+    }
+
+    /// Holds a grid's value wherever all the grids below it are absent. For other shapes it is [`Self::range`].
+    pub fn background(&self, node: NodeId) -> Interval {
+        self.entries[node.index()].background
+    }
+
+    /// Whether the node is the same under every assignment.
+    pub fn is_constant(&self, node: NodeId) -> bool {
+        self.entries[node.index()].is_constant
+    }
+
+    /// An axis.
+    pub fn axis(&self, axis: AxisId) -> &Axis {
+        &self.axes[axis.0 as usize]
+    }
+
+    /// The sizes of a shape's two axes, with 1 for each that it lacks.
+    pub fn sizes(&self, shape: Shape) -> [usize; 2] {
+        [0, 1].map(|side| shape.axis(side).map_or(1, |axis| self.axis(axis).size()))
+    }
+
+    /// The number of keys of a shape, absent cells included.
+    pub fn keys(&self, shape: Shape) -> usize {
+        self.sizes(shape).iter().product()
+    }
+
+    /// A value that a term never falls below.
+    pub fn lower_bound(&self, term: &Term) -> f64 {
+        (self.range(term.node) * Interval::point(term.weight * self.keys(self.shape(term.node)) as f64)).low
+    }
+}
