@@ -1,5 +1,40 @@
 //! Assignment problems, specs, scores and solutions as plain data.
+//!
+//! A [`Problem`] comes from a [`ProblemBuilder`] or from any serde format, and both go through the same checks.
 
+#[macro_use]
+mod value;
+
+mod builder;
+pub mod catalogue;
+mod diagnostic;
+mod digest;
+mod draft;
+mod entries;
 mod ids;
+pub mod limits;
+mod name;
+mod names;
+mod problem;
+mod routing;
+mod score;
+mod solution;
+pub mod specs;
+pub mod suggest;
+mod tables;
+mod validate;
 
+pub use builder::ProblemBuilder;
+pub use diagnostic::{Diagnostic, Invalid, pointer};
+pub use draft::{DynamicValues, RoutedValues, Values};
+pub use entries::{Constraint, Goal, Policy};
 pub use ids::{ContainerId, ObjectId};
+pub use name::{Map, Name};
+pub use names::Names;
+pub use problem::Problem;
+pub use routing::{Ring, Routing, RoutingConfig, RoutingRing};
+pub use score::{Score, Violation};
+pub use solution::{Move, Solution, Stats, Status, StopReason};
+#[doc(no_inline)]
+pub use specs::*;
+pub use tables::{Capacities, Dimension, DynamicDimension, Partition, RoutingDimension, Scope};

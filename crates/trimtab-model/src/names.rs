@@ -1,0 +1,150 @@
+//! Tables of many names, without an allocation for each.
+
+use std::{fmt, hash::Hasher, ops::Range};
+
+use hashbrown::{HashTable, hash_table::Entry};
+use rustc_hash::FxHasher;
+
+use crate::suggest;
+
+/// Names laid end to end. They may repeat.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct NameList {
+    text: String,
+    ends: Vec<usize>,
+}
+
+impl NameList {
+    #[inline]
+    pub fn push(&mut self, name: &str) {
+        self.text.push_str(name);
+        self.ends.push(self.text.len());
+    }
+
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    #[inline]
+    pub fn get(&self, index: usize) -> &str {
+        &self.text[span(&self.ends, index)]
+    }
+
+    #[inline]
+    pub fn bytes(&self, index: usize) -> &[u8] {
+        &self.text.as_bytes()[span(&self.ends, index)]
+    }
+}
+
+/// The range of piece `index`, of pieces that are laid end to end.
+#[inline]
+pub(crate) fn span(ends: &[usize], index: usize) -> Range<usize> {
+    (if index == 0 { 0 } else { ends[index - 1] })..ends[index]
+}
+
+/// Distinct names, numbered from 0 in the order in which they were declared.
+#[derive(Clone, Default)]
+pub struct Names {
+    list: NameList,
+    index: HashTable<u32>,
+}
+
+#[inline]
+fn hash(name: &[u8]) -> u64 {
+    let mut hasher = FxHasher::default();
+    hasher.write(name);
+    hasher.finish()
+}
+
+impl Names {
+    /// Indexes `list`, and calls `repeated(first, again)` for each name that it already holds.
+    ///
+    /// A repeat keeps its number, so that validation can go on, but is never found.
+    pub(crate) fn index(list: NameList, repeated: &mut dyn FnMut(usize, usize)) -> Self {
+        let mut index = HashTable::with_capacity(list.len());
+        for id in 0..list.len() {
+            let name = list.bytes(id);
+            let same = |&other: &u32| list.bytes(other as usize) == name;
+            match index.entry(hash(name), same, |&other| hash(list.bytes(other as usize))) {
+                Entry::Occupied(first) => repeated(*first.get() as usize, id),
+                Entry::Vacant(slot) => drop(slot.insert(id as u32)),
+            }
+        }
+        Self { list, index }
+    }
+
+    pub(crate) fn has_repeats(&self) -> bool {
+        self.index.len() < self.len()
+    }
+
+    /// The number of names.
+    pub fn len(&self) -> usize {
+        self.list.len()
+    }
+
+    /// Whether there are no names.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The name with the number `id`, which must be less than `len()`.
+    #[inline]
+    pub fn name(&self, id: u32) -> &str {
+        self.list.get(id as usize)
+    }
+
+    /// The number of `name`.
+    #[inline]
+    pub fn find(&self, name: &str) -> Option<u32> {
+        self.find_bytes(name.as_bytes())
+    }
+
+    #[inline]
+    fn find_bytes(&self, name: &[u8]) -> Option<u32> {
+        self.index.find(hash(name), |&id| self.list.bytes(id as usize) == name).copied()
+    }
+
+    /// The number of each name of `list`, or `u32::MAX` for one that is not here.
+    pub(crate) fn find_all(&self, list: &NameList) -> Vec<u32> {
+        (0..list.len()).map(|at| self.find_bytes(list.bytes(at)).unwrap_or(u32::MAX)).collect()
+    }
+
+    /// The name that `name` is most likely a misspelling of, if any is close.
+    pub fn nearest(&self, name: &str) -> Option<&str> {
+        suggest::nearest(name, self.iter())
+    }
+
+    /// The names, in order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> + DoubleEndedIterator + Clone {
+        (0..self.len()).map(|id| self.list.get(id))
+    }
+}
+
+/// Keeps the first of names that repeat.
+impl<T: AsRef<str>> FromIterator<T> for Names {
+    fn from_iter<I: IntoIterator<Item = T>>(names: I) -> Self {
+        let Self { mut list, mut index } = Self::default();
+        for name in names {
+            let name = name.as_ref();
+            let same = |&other: &u32| list.get(other as usize) == name;
+            let rehash = |&other: &u32| hash(list.bytes(other as usize));
+            if let Entry::Vacant(slot) = index.entry(hash(name.as_bytes()), same, rehash) {
+                slot.insert(list.len() as u32);
+                list.push(name);
+            }
+        }
+        Self { list, index }
+    }
+}
+
+impl PartialEq for Names {
+    fn eq(&self, other: &Self) -> bool {
+        self.list == other.list
+    }
+}
+
+impl fmt::Debug for Names {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} names, starting {:?}", self.len(), self.iter().take(8).collect::<Vec<_>>())
+    }
+}

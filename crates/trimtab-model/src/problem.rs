@@ -1,0 +1,172 @@
+//! A validated problem.
+
+use std::sync::{Arc, OnceLock};
+
+use crate::{
+    Capacities, Constraint, ContainerId, Diagnostic, Dimension, Goal, Invalid, Map, Name, Names, Partition, Policy,
+    ProblemBuilder, Routing, Scope, digest, tables::CapacityTable, validate,
+};
+
+/// Objects, containers, their tables and the specs over them. It never changes, and is cheap to clone.
+///
+/// Its tables are known to be consistent. The names inside its specs are checked when they are lowered.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub(crate) tables: Arc<Tables>,
+    pub(crate) constraints: Arc<[Constraint]>,
+    pub(crate) goals: Arc<[Goal]>,
+    pub(crate) warnings: Arc<[Diagnostic]>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Tables {
+    pub object_name: Name,
+    pub container_name: Name,
+    pub count_name: Name,
+    pub policy: Policy,
+    pub objects: Arc<Names>,
+    pub containers: Arc<Names>,
+    pub given: Arc<[ContainerId]>,
+    /// The container scope is first.
+    pub scopes: Map<Arc<Scope>>,
+    pub partitions: Map<Arc<Partition>>,
+    /// The count is first.
+    pub dimensions: Map<Dimension>,
+    /// By scope and then dimension.
+    pub capacities: Map<Map<CapacityTable>>,
+    pub routings: Map<Arc<Routing>>,
+    pub digest: OnceLock<u64>,
+}
+
+impl Tables {
+    pub fn scope(&self, name: &str) -> Option<&Arc<Scope>> {
+        self.scopes.get(if name.is_empty() { &self.container_name } else { name })
+    }
+}
+
+impl Problem {
+    /// Starts a problem whose objects and containers are called, say, `task` and `host`.
+    pub fn builder(object_name: impl Into<Name>, container_name: impl Into<Name>) -> ProblemBuilder {
+        ProblemBuilder::new(object_name.into(), container_name.into())
+    }
+
+    /// What an object is called.
+    pub fn object_name(&self) -> &str {
+        &self.tables.object_name
+    }
+
+    /// What a container is called. It is also the name of the scope that has one item for each.
+    pub fn container_name(&self) -> &str {
+        &self.tables.container_name
+    }
+
+    /// The name of the built-in dimension that is 1 for every object: `<object name>_count`.
+    pub fn count_dimension(&self) -> &str {
+        &self.tables.count_name
+    }
+
+    /// The objects' names, by [`ObjectId`](crate::ObjectId).
+    pub fn objects(&self) -> &Arc<Names> {
+        &self.tables.objects
+    }
+
+    /// The containers' names, by [`ContainerId`].
+    pub fn containers(&self) -> &Arc<Names> {
+        &self.tables.containers
+    }
+
+    /// The container of each object as written, before any move in progress.
+    pub fn given(&self) -> &Arc<[ContainerId]> {
+        &self.tables.given
+    }
+
+    /// The scope called `name`. The empty name is the container scope.
+    pub fn scope(&self, name: &str) -> Option<&Arc<Scope>> {
+        self.tables.scope(name)
+    }
+
+    /// The scope that has one item for each container.
+    pub fn container_scope(&self) -> &Arc<Scope> {
+        &self.tables.scopes[self.container_name()]
+    }
+
+    /// The partition called `name`.
+    pub fn partition(&self, name: &str) -> Option<&Arc<Partition>> {
+        self.tables.partitions.get(name)
+    }
+
+    /// The dimension called `name`. The empty name is the count.
+    pub fn dimension(&self, name: &str) -> Option<&Dimension> {
+        self.tables.dimensions.get(if name.is_empty() { self.count_dimension() } else { name })
+    }
+
+    /// The routing config called `name`.
+    pub fn routing_config(&self, name: &str) -> Option<&Arc<Routing>> {
+        self.tables.routings.get(name)
+    }
+
+    /// What each item of `scope` has of `dimension`: its own value, else the table's default, else 1.
+    ///
+    /// Each call makes the list anew.
+    pub fn capacities(&self, dimension: &str, scope: &Scope) -> Capacities {
+        let dimension = if dimension.is_empty() { self.count_dimension() } else { dimension };
+        let declared = self.tables.capacities.get(&scope.name).and_then(|tables| tables.get(dimension));
+        declared.unwrap_or(&CapacityTable::default()).expand(scope.items.len(), dimension == self.count_dimension())
+    }
+
+    /// The names of the scopes, the container scope first.
+    pub fn scope_names(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+        self.tables.scopes.keys().map(Name::as_str)
+    }
+
+    /// The names of the partitions.
+    pub fn partition_names(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+        self.tables.partitions.keys().map(Name::as_str)
+    }
+
+    /// The names of the dimensions of every kind, the count first.
+    pub fn dimension_names(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+        self.tables.dimensions.keys().map(Name::as_str)
+    }
+
+    /// The names of the routing configs.
+    pub fn routing_config_names(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+        self.tables.routings.keys().map(Name::as_str)
+    }
+
+    /// The constraints, each with a distinct name and its effective policy.
+    pub fn constraints(&self) -> &[Constraint] {
+        &self.constraints
+    }
+
+    /// The goals, each with a distinct name.
+    pub fn goals(&self) -> &[Goal] {
+        &self.goals
+    }
+
+    /// The length of the objective tuple, at least 1.
+    pub fn levels(&self) -> usize {
+        let goals = self.goals.iter().map(|goal| goal.tuple_pos);
+        goals.chain(self.constraints.iter().map(|constraint| constraint.tuple_pos_if_broken)).max().unwrap_or(0) + 1
+    }
+
+    /// What looks like a mistake in the tables, though it has a meaning.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// Sixteen hex digits that identify the content, whatever the layout and the order of keys, objects and containers.
+    pub fn digest(&self) -> String {
+        format!("{:016x}", digest::of(self))
+    }
+
+    /// The same tables, shared, under other specs.
+    pub fn with_specs(&self, mut constraints: Vec<Constraint>, mut goals: Vec<Goal>) -> Result<Self, Invalid> {
+        let mut report = Invalid::default();
+        validate::entries(&mut constraints, &mut goals, self.tables.policy, &mut report);
+        if report.has_errors() {
+            return Err(report);
+        }
+        Ok(Self { constraints: constraints.into(), goals: goals.into(), ..self.clone() })
+    }
+}

@@ -1,0 +1,49 @@
+//! How good an assignment is.
+
+use serde::Serialize;
+
+use crate::{Map, Name};
+
+/// An assignment's worth. Start from `Score::default()` to make one.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Score {
+    /// Whether every constraint's policy is obeyed.
+    pub feasible: bool,
+    /// The weighted sums, compared left to right; lower is better.
+    pub objective: Vec<f64>,
+    /// Each goal's value, before its weight.
+    pub goals: Map<f64>,
+    /// Each constraint's summed excess.
+    pub constraints: Map<f64>,
+    /// The worst broken rows.
+    pub violations: Vec<Violation>,
+}
+
+/// A broken row of a constraint, in the user's own units.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Violation {
+    /// The constraint's name.
+    pub constraint: Name,
+    /// The container or scope item that the row is about.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub item: Option<Name>,
+    /// The group that the row is about.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub group: Option<Name>,
+    /// The object that the row is about.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub object: Option<Name>,
+    /// What was measured.
+    pub load: f64,
+    /// What it may not pass.
+    pub limit: f64,
+}
+
+impl Violation {
+    /// A violation that names no item, group or object.
+    pub fn new(constraint: impl Into<Name>, load: f64, limit: f64) -> Self {
+        Self { constraint: constraint.into(), load, limit, ..Self::default() }
+    }
+}

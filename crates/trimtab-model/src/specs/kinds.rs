@@ -1,0 +1,179 @@
+//! One enum over every kind of spec.
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
+
+use super::*;
+use crate::{
+    Invalid, Name,
+    catalogue::{Kind, Type},
+    value::{Input, Shown, Typed, Value, View, read_document, read_fields},
+};
+
+const CONSTRAINT: u8 = 1;
+const GOAL: u8 = 2;
+const MEMBER: u8 = 4;
+
+macro_rules! kinds {
+    ($($variant:ident($spec:ident) $key:literal $roles:expr,)*) => {
+        /// Any constraint or goal. Each spec's struct converts into it.
+        #[derive(Clone, Debug, PartialEq)]
+        #[non_exhaustive]
+        #[allow(clippy::large_enum_variant, reason = "a problem has few specs, and boxes would get in the way of matching")]
+        pub enum Spec {
+            $(#[doc = concat!("`", $key, "`")] $variant($spec),)*
+        }
+
+        enum Position { $($variant),* }
+
+        const KEYS: &[&str] = &[$($key),*];
+
+        pub(crate) static KINDS: &[Kind] = &[$(Kind {
+            name: $key,
+            constraint: ($roles) & CONSTRAINT != 0,
+            goal: ($roles) & GOAL != 0,
+            member: ($roles) & MEMBER != 0,
+            record: $spec::INFO,
+            default: || Spec::$variant($spec::default()),
+        }),*];
+
+        impl Spec {
+            /// Its entry in the catalogue.
+            pub fn kind(&self) -> &'static Kind {
+                &KINDS[match self { $(Self::$variant(_) => Position::$variant as usize,)* }]
+            }
+
+            /// The name that it was given, which may be empty.
+            pub fn name(&self) -> &Name {
+                match self { $(Self::$variant(spec) => &spec.name,)* }
+            }
+
+            pub(crate) fn body(&self) -> &dyn Value {
+                match self { $(Self::$variant(spec) => spec,)* }
+            }
+
+            fn body_mut(&mut self) -> &mut dyn Value {
+                match self { $(Self::$variant(spec) => spec,)* }
+            }
+        }
+
+        $(impl From<$spec> for Spec {
+            fn from(spec: $spec) -> Self {
+                Self::$variant(spec)
+            }
+        })*
+    };
+}
+
+/// Reads a map with one `…Spec` key and any of `options`, which go to `read_option`.
+pub(crate) fn read_spec_entry(
+    input: Input<'_>,
+    report: &mut Invalid,
+    options: &[&'static str],
+    read_option: &mut dyn FnMut(&str, Input<'_>, &mut Invalid),
+) -> Spec {
+    let errors_before = report.errors.len();
+    let mut found: Option<Spec> = None;
+    read_fields(input, report, &[options, KEYS].concat(), &mut |index, value, report| {
+        let Some(kind) = index.checked_sub(options.len()) else { return read_option(options[index], value, report) };
+        let mut spec = (KINDS[kind].default)();
+        spec.body_mut().read(value, report);
+        match &found {
+            Some(first) => report.error("", format!("an entry holds one spec, and this has a {}", first.kind().name)),
+            None => found = Some(spec),
+        }
+    });
+    if found.is_none() && report.errors.len() == errors_before {
+        report.error("", "expected one key that names a spec, such as \"capacitySpec\"");
+    }
+    found.unwrap_or_else(Spec::blank)
+}
+
+impl Typed for Spec {
+    const TYPE: Type = Type::Spec;
+}
+
+impl Value for Spec {
+    /// A kind that has every role, so that standing in for an unreadable spec causes no further error.
+    fn blank() -> Self {
+        CapacitySpec::default().into()
+    }
+
+    fn view(&self) -> View<'_> {
+        View::Map(Box::new(std::iter::once((self.kind().name, self.body()))))
+    }
+
+    fn read(&mut self, input: Input<'_>, report: &mut Invalid) {
+        *self = read_spec_entry(input, report, &[], &mut |_, _, _| {});
+    }
+}
+
+/// As `{"capacitySpec": {…}}`, without the fields that are at their defaults.
+impl Serialize for Spec {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Shown::new(self).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Spec {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (mut spec, mut report) = (Self::blank(), Invalid::default());
+        read_document(deserializer, &mut report, &mut |input, report| spec.read(input, report))?;
+        if report.has_errors() { Err(D::Error::custom(report)) } else { Ok(spec) }
+    }
+}
+
+kinds! {
+    AggregatedGroup(AggregatedGroupSpec) "aggregatedGroupSpec" CONSTRAINT | GOAL,
+    AssignmentAffinities(AssignmentAffinitiesSpec) "assignmentAffinitiesSpec" GOAL,
+    AvoidAssignments(AvoidAssignmentsSpec) "avoidAssignmentsSpec" CONSTRAINT,
+    AvoidMoving(AvoidMovingSpec) "avoidMovingSpec" CONSTRAINT,
+    Balance(BalanceSpec) "balanceSpec" GOAL,
+    BalanceV2(BalanceV2Spec) "balanceV2Spec" GOAL,
+    BipartiteSwaps(BipartiteSwapsSpec) "bipartiteSwapsSpec" CONSTRAINT,
+    CapacityRatio(CapacityRatioSpec) "capacityRatioSpec" CONSTRAINT | GOAL,
+    Capacity(CapacitySpec) "capacitySpec" CONSTRAINT | GOAL | MEMBER,
+    CapacityWithGroupPresence(CapacityWithGroupPresenceSpec) "capacityWithGroupPresenceSpec" CONSTRAINT | GOAL,
+    CapacityWithSupplyAndDr(CapacityWithSupplyAndDrSpec) "capacityWithSupplyAndDrSpec" CONSTRAINT | GOAL,
+    ColocateGroups(ColocateGroupsSpec) "colocateGroupsSpec" CONSTRAINT | GOAL,
+    DisasterRecoveryCapacity(DisasterRecoveryCapacitySpec) "disasterRecoveryCapacitySpec" CONSTRAINT | GOAL,
+    DiversifyWithinScopeItem(DiversifyWithinScopeItemSpec) "diversifyWithinScopeItemSpec" GOAL,
+    DrainCapacity(DrainCapacitySpec) "drainCapacitySpec" CONSTRAINT | GOAL,
+    ExclusiveGroups(ExclusiveGroupsSpec) "exclusiveGroupsSpec" CONSTRAINT | GOAL,
+    ExclusiveObjects(ExclusiveObjectsSpec) "exclusiveObjectsSpec" CONSTRAINT | GOAL,
+    ExclusiveScopeItems(ExclusiveScopeItemsSpec) "exclusiveScopeItemsSpec" CONSTRAINT | GOAL,
+    ExclusiveSwaps(ExclusiveSwapsSpec) "exclusiveSwapsSpec" CONSTRAINT,
+    Expression(ExpressionSpec) "expressionSpec" CONSTRAINT | GOAL,
+    Flow(FlowSpec) "flowSpec" CONSTRAINT | GOAL,
+    GroupAssignmentAffinities(GroupAssignmentAffinitiesSpec) "groupAssignmentAffinitiesSpec" GOAL,
+    GroupCapacity(GroupCapacitySpec) "groupCapacitySpec" CONSTRAINT | GOAL | MEMBER,
+    GroupCount(GroupCountSpec) "groupCountSpec" CONSTRAINT | GOAL | MEMBER,
+    GroupDependency(GroupDependencySpec) "groupDependencySpec" CONSTRAINT | GOAL,
+    GroupDiversity(GroupDiversitySpec) "groupDiversitySpec" CONSTRAINT | GOAL,
+    GroupIsolationLimit(GroupIsolationLimitSpec) "groupIsolationLimitSpec" CONSTRAINT | GOAL,
+    GroupMoveLimit(GroupMoveLimitSpec) "groupMoveLimitSpec" CONSTRAINT,
+    ItemsAffinity(ItemsAffinitySpec) "itemsAffinitySpec" GOAL,
+    LargeShard(LargeShardSpec) "largeShardSpec" GOAL,
+    LogicalAnd(LogicalAndSpec) "logicalAndSpec" CONSTRAINT | MEMBER,
+    LogicalOr(LogicalOrSpec) "logicalOrSpec" CONSTRAINT | MEMBER,
+    MaximizeAllocation(MaximizeAllocationSpec) "maximizeAllocationSpec" GOAL,
+    MinimizeContainers(MinimizeContainersSpec) "minimizeContainersSpec" GOAL,
+    MinimizeMovement(MinimizeMovementSpec) "minimizeMovementSpec" CONSTRAINT | GOAL,
+    MinimizeNthLargestUtilization(MinimizeNthLargestUtilizationSpec) "minimizeNthLargestUtilizationSpec" GOAL,
+    MinimizeSquares(MinimizeSquaresSpec) "minimizeSquaresSpec" GOAL,
+    MoveGroup(MoveGroupSpec) "moveGroupSpec" CONSTRAINT,
+    MovesInProgress(MovesInProgressSpec) "movesInProgressSpec" CONSTRAINT,
+    MultipleOrCapacity(MultipleOrCapacitySpec) "multipleOrCapacitySpec" CONSTRAINT,
+    NestedScopeLimit(NestedScopeLimitSpec) "nestedScopeLimitSpec" CONSTRAINT,
+    NonAccepting(NonAcceptingSpec) "nonAcceptingSpec" CONSTRAINT,
+    ObjectAffinities(ObjectAffinitiesSpec) "objectAffinitiesSpec" CONSTRAINT,
+    PairAffinities(PairAffinitiesSpec) "pairAffinitiesSpec" CONSTRAINT | GOAL,
+    RasRebalancingMovement(RasRebalancingMovementSpec) "rasRebalancingMovementSpec" CONSTRAINT,
+    RoutingLatency(RoutingLatencySpec) "routingLatencySpec" CONSTRAINT | GOAL,
+    ScopeAffinities(ScopeAffinitiesSpec) "scopeAffinitiesSpec" GOAL,
+    SrBufferCapacity(SrBufferCapacitySpec) "srBufferCapacitySpec" CONSTRAINT | GOAL,
+    SumOfMax(SumOfMaxSpec) "sumOfMaxSpec" GOAL,
+    Throttling(ThrottlingSpec) "throttlingSpec" CONSTRAINT,
+    ToFree(ToFreeSpec) "toFreeSpec" CONSTRAINT | GOAL,
+    UtilIncreaseCost(UtilIncreaseCostSpec) "utilIncreaseCostSpec" GOAL,
+    WorkingSet(WorkingSetSpec) "workingSetSpec" GOAL,
+}

@@ -1,0 +1,28 @@
+//! The catalogue of constraints and goals. Specs hold names; lowering resolves and checks them.
+
+mod affinity;
+mod balance;
+mod capacity;
+mod common;
+mod failover;
+mod group_load;
+mod kinds;
+mod logic;
+mod movement;
+mod packing;
+mod spread;
+mod traffic;
+
+pub use affinity::*;
+pub use balance::*;
+pub use capacity::*;
+pub use common::*;
+pub use failover::*;
+pub use group_load::*;
+pub(crate) use kinds::KINDS;
+pub use kinds::Spec;
+pub use logic::*;
+pub use movement::*;
+pub use packing::*;
+pub use spread::*;
+pub use traffic::*;

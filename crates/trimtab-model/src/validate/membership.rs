@@ -1,0 +1,130 @@
+//! The assignment, scopes and partitions: which things are in which.
+
+use std::{iter::repeat_n, sync::Arc};
+
+use super::{EMPTY_NAME, UNKNOWN, empty_tables, resolve};
+use crate::{
+    ContainerId, Diagnostic, Invalid, Name, Names, ObjectId, Partition, Scope,
+    draft::{Draft, Lists, locate},
+    names::{NameList, span},
+    pointer,
+    problem::Tables,
+    suggest::quoted,
+    value::{repeated_key, within},
+};
+
+/// Indexes the keys of a map.
+fn declare(keys: NameList, report: &mut Invalid) -> Arc<Names> {
+    let mut repeats = Vec::new();
+    let names = Names::index(keys, &mut |_, again| repeats.push(again as u32));
+    for name in repeats.into_iter().map(|id| names.name(id)) {
+        report.error_with(|| Diagnostic::new(pointer("", name), repeated_key(name)));
+    }
+    if names.find("").is_some() {
+        report.error("/", EMPTY_NAME);
+    }
+    Arc::new(names)
+}
+
+fn member_path(keys: &Names, ends: &[usize], at: usize) -> String {
+    let (list, place) = locate(ends, at);
+    pointer(&pointer("", keys.name(list as u32)), place)
+}
+
+/// The message for a member of two lists, or of the same one twice.
+pub(crate) fn listed_twice(what: &str, name: &str, first: &str, second: &str) -> String {
+    if first == second {
+        format!("{what} {} is listed twice in {}", quoted(name), quoted(first))
+    } else {
+        format!("{what} {} is in both {} and {}", quoted(name), quoted(first), quoted(second))
+    }
+}
+
+pub(super) fn assignment(draft: &mut Draft, report: &mut Invalid) -> Tables {
+    let mut tables = empty_tables(draft);
+    for (path, name) in [("/objectName", &draft.object_name), ("/containerName", &draft.container_name)] {
+        if name.is_empty() {
+            report.error(path, EMPTY_NAME);
+        }
+    }
+    let Lists { keys, members, ends } = std::mem::take(&mut draft.assignment);
+    within(report, "assignment", |report| {
+        let containers = declare(keys, report);
+        let mut given = Vec::with_capacity(members.len());
+        for container in 0..containers.len() {
+            given.extend(repeat_n(ContainerId(container as u32), span(&ends, container).len()));
+        }
+        let mut repeats = Vec::new();
+        let objects = Names::index(members, &mut |first, again| repeats.push((first, again)));
+        if let Some(at) = objects.find("") {
+            report.error(member_path(&containers, &ends, at as usize), EMPTY_NAME);
+        }
+        for (first, again) in repeats.into_iter().filter(|&(first, _)| !objects.name(first as u32).is_empty()) {
+            report.error_with(|| {
+                let [one, other] = [first, again].map(|at| containers.name(given[at].0));
+                let message = listed_twice(&draft.object_name, objects.name(again as u32), one, other);
+                Diagnostic::new(member_path(&containers, &ends, again), message)
+            });
+        }
+        (tables.objects, tables.containers, tables.given) = (Arc::new(objects), containers, given.into());
+    });
+    let count = tables.containers.len() as u32;
+    let scope = Scope {
+        name: tables.container_name.clone(),
+        items: tables.containers.clone(),
+        item_of: (0..count).collect(),
+        members: (0..count).map(ContainerId).collect(),
+        ends: (1..=count as usize).collect(),
+        is_containers: true,
+    };
+    tables.scopes.insert(scope.name.clone(), Arc::new(scope));
+    tables
+}
+
+/// Lists of known things, with the last list that each thing is in.
+struct Resolved {
+    keys: Arc<Names>,
+    members: Vec<u32>,
+    ends: Vec<usize>,
+    list_of: Arc<[u32]>,
+    overlaps: bool,
+}
+
+fn resolve_lists(lists: Lists, things: &Names, what: &str, may_overlap: bool, report: &mut Invalid) -> Resolved {
+    let Lists { keys, members: written, ends } = lists;
+    let keys = declare(keys, report);
+    let path = |at| member_path(&keys, &ends, at);
+    let members = resolve(&written, things, what, &path, report);
+    let mut list_of = vec![UNKNOWN; things.len()];
+    let mut overlaps = false;
+    for list in 0..keys.len() as u32 {
+        for at in span(&ends, list as usize).filter(|&at| members[at] != UNKNOWN) {
+            let before = std::mem::replace(&mut list_of[members[at] as usize], list);
+            overlaps |= before != UNKNOWN;
+            if before == list || (before != UNKNOWN && !may_overlap) {
+                let message = || listed_twice(what, written.get(at), keys.name(before), keys.name(list));
+                report.error_with(|| Diagnostic::new(path(at), message()));
+            }
+        }
+    }
+    Resolved { keys, members, ends, list_of: list_of.into(), overlaps }
+}
+
+pub(super) fn scope(name: Name, items: Lists, tables: &mut Tables, report: &mut Invalid) {
+    if name == tables.container_name {
+        return report.error("", "this scope is built in, and has one item for each container");
+    }
+    let Resolved { keys, members, ends, list_of, .. } =
+        resolve_lists(items, &tables.containers, &tables.container_name, false, report);
+    let members = members.into_iter().map(ContainerId).collect();
+    let scope = Scope { name: name.clone(), items: keys, item_of: list_of, members, ends, is_containers: false };
+    tables.scopes.insert(name, Arc::new(scope));
+}
+
+pub(super) fn partition(name: Name, groups: Lists, tables: &mut Tables, report: &mut Invalid) {
+    let Resolved { keys, members, ends, list_of, overlaps } =
+        resolve_lists(groups, &tables.objects, &tables.object_name, true, report);
+    let members = members.into_iter().map(ObjectId).collect();
+    let partition = Partition { name: name.clone(), groups: keys, group_of: list_of, members, ends, overlaps };
+    tables.partitions.insert(name, Arc::new(partition));
+}
