@@ -6,12 +6,17 @@
 
 mod build;
 mod graph;
+pub mod lower;
+mod score;
 mod scratch;
 
-pub use build::{Builder, Charge, Expr, LoadOf, Operand, Policy, RowOf, Rows};
+pub use build::{Builder, Charge, Expr, LoadOf, Operand, RowOf, Rows};
 pub use graph::{
     Axis, AxisId, AxisKind, Constraint, Counting, Family, Fold, Formula, Goal, Graph, Groups, Interval, Key, Load,
     MapOp, NOWHERE, Node, NodeId, Origin, PlaceSizes, Requirement, Route, RowNodes, Shape, Sizes, SparseRows, Step,
     TOLERANCE, Term, ZipOp,
 };
+pub use lower::{Lowered, lower};
+pub use score::score;
 pub use scratch::{Assessment, BrokenPart, Values};
+pub use trimtab_model::Policy;

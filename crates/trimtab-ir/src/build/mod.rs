@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 pub use expr::{Expr, Operand};
 pub use leaves::LoadOf;
-pub use policy::{Charge, Policy, RowOf, Rows};
+pub use policy::{Charge, RowOf, Rows};
 use rustc_hash::FxHashMap;
 use trimtab_model::ContainerId;
 

@@ -1,19 +1,9 @@
 //! Rows of constraints, and the one place where policies turn them into terms and requirements.
 
+use trimtab_model::Policy;
+
 use super::{Builder, Expr, Operand};
 use crate::{AxisId, Constraint, Requirement, RowNodes, TOLERANCE};
-
-/// How a constraint binds each of its rows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Policy {
-    /// A row that holds at the start must hold. One that does not must not get worse, and is charged.
-    Default,
-    /// Every row must hold.
-    Hard,
-    /// Every broken row is charged.
-    Soft,
-}
 
 /// What a broken row adds to the objective, where its policy charges it.
 #[derive(Clone, Copy, Debug, PartialEq)]

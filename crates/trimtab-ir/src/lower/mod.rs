@@ -1,0 +1,91 @@
+//! From a problem's specs to its graph.
+//!
+//! A spec states its meaning by implementing [`Lower`]. Through a [`Context`] it looks up the [`Scope`]s,
+//! [`Partition`]s and [`Dimension`]s that it names, asks for their [`Utilization`], and writes expressions over it.
+//!
+//! ```
+//! use trimtab_ir::{lower, score};
+//! use trimtab_model::{CapacitySpec, Problem, Values};
+//!
+//! let problem = Problem::builder("task", "host")
+//!     .container("host0", ["web", "db"])
+//!     .object_dimension("cpu", [("web", 4), ("db", 6)])
+//!     .container_dimension("cpu", Values::all(8))
+//!     .constraint(CapacitySpec::new("host", "cpu"))
+//!     .build()?;
+//! let graph = lower(&problem)?.graph;
+//! let worst = &score(&graph, graph.initial()).violations[0];
+//! assert_eq!((worst.item.as_deref(), worst.load, worst.limit), (Some("host0"), 10.0, 8.0));
+//! # Ok::<(), trimtab_model::Invalid>(())
+//! ```
+
+mod capacities;
+mod context;
+mod dimension;
+mod limits;
+mod partition;
+mod scope;
+mod specs;
+mod subset;
+mod utilization;
+
+pub use capacities::Capacities;
+pub use context::Context;
+pub use dimension::Dimension;
+pub use limits::Limits;
+pub use partition::Partition;
+pub use scope::Scope;
+pub use subset::Subset;
+use trimtab_model::{Diagnostic, Invalid, Problem};
+pub use utilization::Utilization;
+
+use crate::{Charge, Expr, Graph, Rows};
+
+/// A problem as a graph.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Lowered {
+    /// The problem's goals and constraints, in their order.
+    pub graph: Graph,
+    /// What looks like a mistake in the specs. Those in the tables are in [`Problem::warnings`].
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// The meaning of a spec. Implement [`Self::rows`], [`Self::goal`] or both.
+pub trait Lower {
+    /// What must hold when the spec is a constraint.
+    fn rows<'c>(&self, cx: &'c Context) -> Vec<Rows<'c>> {
+        cx.error("", "this spec has no rows, so it cannot be a constraint");
+        Vec::new()
+    }
+
+    /// What the spec costs as a goal: the sum of these over all their keys. By default, the excess of its rows.
+    ///
+    /// Search is quickest when the parts are left unsummed.
+    fn goal<'c>(&self, cx: &'c Context) -> Vec<Expr<'c>> {
+        self.rows(cx).into_iter().map(Rows::amount).collect()
+    }
+}
+
+/// Turns a problem's specs into a graph, or lists all that is wrong with them.
+pub fn lower(problem: &Problem) -> Result<Lowered, Invalid> {
+    let cx = Context::new(problem.clone());
+    for (index, constraint) in problem.constraints().iter().enumerate() {
+        let charge = Charge {
+            per_unit: constraint.invalid_cost,
+            per_row: constraint.invalid_state,
+            level: constraint.tuple_pos_if_broken,
+        };
+        cx.inside(format_args!("constraints/{index}/{}", constraint.spec.kind().name), || {
+            let rows = specs::meaning(&constraint.spec).rows(&cx);
+            cx.builder().constraint(constraint.name.as_str(), &rows, constraint.policy, charge);
+        });
+    }
+    for (index, goal) in problem.goals().iter().enumerate() {
+        cx.inside(format_args!("goals/{index}/{}", goal.spec.kind().name), || {
+            let parts = specs::meaning(&goal.spec).goal(&cx);
+            cx.builder().goal(goal.name.as_str(), &parts, goal.weight, goal.tuple_pos);
+        });
+    }
+    cx.finish()
+}

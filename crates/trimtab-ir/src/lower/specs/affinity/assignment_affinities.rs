@@ -1,0 +1,31 @@
+//! `assignmentAffinitiesSpec`: each object pays its best affinity, never below 0, less the one that it gets.
+
+use std::sync::Arc;
+
+use trimtab_model::{AssignmentAffinitiesSpec, ObjectId};
+
+use crate::lower::{Context, Lower};
+use crate::{Expr, PlaceSizes, Sizes, SparseRows};
+
+impl Lower for AssignmentAffinitiesSpec {
+    fn goal<'c>(&self, cx: &'c Context) -> Vec<Expr<'c>> {
+        let (scope, objects) = (cx.scope("scope", &self.scope), cx.problem().objects().len());
+        let listed = self.affinities.iter().enumerate().filter_map(|(at, entry)| {
+            let object = cx.object(format_args!("affinities/{at}/objectName"), &entry.object_name);
+            let item = scope.find(format_args!("affinities/{at}/scopeItemName"), &entry.scope_item_name);
+            Some((object?.0, (item?, entry.affinity)))
+        });
+        let affinities = SparseRows::summed(objects, listed.collect::<Vec<_>>().into_iter());
+        let best_of = |object| affinities.row(object).iter().fold(0.0, |best, entry| entry.1.max(best));
+        let best: Vec<f64> = (0..objects).map(best_of).collect();
+        let costs = affinities.iter().map(|(object, (item, gets))| (object, (item, best[object as usize] - gets)));
+        let table = PlaceSizes {
+            item_of: scope.place_of(),
+            class_of: None,
+            entries: SparseRows::new(objects, costs),
+            default: cx.sizes((0..).map(ObjectId).zip(best.iter().copied())),
+            floor: None,
+        };
+        vec![cx.builder().load(Sizes::ByPlace(Arc::new(table))).expr()]
+    }
+}

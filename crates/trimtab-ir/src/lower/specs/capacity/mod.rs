@@ -1,0 +1,3 @@
+//! Specs that bound the load of scope items.
+
+mod capacity_spec;

@@ -1,0 +1,44 @@
+//! The built-in specs: one file for each, grouped by subject.
+
+mod affinity;
+mod balance;
+mod capacity;
+mod movement;
+mod packing;
+mod spread;
+
+pub(super) use movement::moves_in_progress;
+use trimtab_model::Spec;
+
+use super::{Context, Lower};
+use crate::Rows;
+
+pub(super) fn meaning(spec: &Spec) -> &dyn Lower {
+    match spec {
+        Spec::AssignmentAffinities(spec) => spec,
+        Spec::AvoidAssignments(spec) => spec,
+        Spec::AvoidMoving(spec) => spec,
+        Spec::Balance(spec) => spec,
+        Spec::BalanceV2(spec) => spec,
+        Spec::Capacity(spec) => spec,
+        Spec::ColocateGroups(spec) => spec,
+        Spec::ExclusiveScopeItems(spec) => spec,
+        Spec::GroupCount(spec) => spec,
+        Spec::GroupMoveLimit(spec) => spec,
+        Spec::MinimizeContainers(spec) => spec,
+        Spec::MinimizeMovement(spec) => spec,
+        Spec::MovesInProgress(spec) => spec,
+        Spec::NonAccepting(spec) => spec,
+        Spec::ToFree(spec) => spec,
+        _ => &Unsupported,
+    }
+}
+
+struct Unsupported;
+
+impl Lower for Unsupported {
+    fn rows<'c>(&self, cx: &'c Context) -> Vec<Rows<'c>> {
+        cx.error("", "this kind of spec is not supported yet");
+        Vec::new()
+    }
+}

@@ -1,0 +1,10 @@
+//! Specs about what may move, and where to.
+
+mod avoid_assignments;
+mod avoid_moving;
+mod group_move_limit;
+mod minimize_movement;
+mod moves_in_progress;
+mod non_accepting;
+
+pub(in crate::lower) use moves_in_progress::moves_in_progress;

@@ -1,0 +1,21 @@
+//! `nonAcceptingSpec`: each listed item's excess is the number of objects that have arrived in it.
+
+use trimtab_model::NonAcceptingSpec;
+
+use crate::lower::{Context, Lower};
+use crate::{Counting, Rows};
+
+impl Lower for NonAcceptingSpec {
+    fn rows<'c>(&self, cx: &'c Context) -> Vec<Rows<'c>> {
+        let scope = cx.named_scope("scope", &self.scope);
+        let listed = scope.find_all("items", &self.items);
+        let closed = scope.only(listed.iter().copied());
+        let newcomers = cx.count().load_on(&closed).counting(Counting::New).expr();
+        if closed.len() == listed.len() {
+            return vec![Rows::new(newcomers)];
+        }
+        // An item that is listed twice has two rows.
+        let entries: Vec<u32> = listed.into_iter().filter_map(|item| closed.key_from_whole(item)).collect();
+        vec![Rows::new(closed.at_each(newcomers, &entries))]
+    }
+}

@@ -1,0 +1,5 @@
+//! Specs that fill, empty or reserve scope items.
+
+mod exclusive_scope_items;
+mod minimize_containers;
+mod to_free;

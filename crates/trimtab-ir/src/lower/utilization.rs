@@ -1,0 +1,102 @@
+//! How much of a dimension the objects use, by item, group or both.
+
+use std::sync::Arc;
+
+use super::{Dimension, Partition, Scope};
+use crate::{Counting, Expr, Origin};
+
+/// A load that is being described. It starts as one sum over all objects, wherever they are now.
+///
+/// Equal descriptions give the same expression, which is then evaluated once for all the specs that use it.
+#[derive(Clone)]
+#[must_use]
+pub struct Utilization<'c> {
+    dimension: Dimension<'c>,
+    scope: Option<Scope<'c>>,
+    partition: Option<Partition<'c>>,
+    counting: Counting,
+    origin: Origin,
+    regions: Option<Scope<'c>>,
+    within: Option<Arc<[u32]>>,
+}
+
+impl<'c> Dimension<'c> {
+    /// Starts to describe a load in this dimension.
+    pub fn load(&self) -> Utilization<'c> {
+        Utilization {
+            dimension: self.clone(),
+            scope: None,
+            partition: None,
+            counting: Counting::After,
+            origin: Origin::Given,
+            regions: None,
+            within: None,
+        }
+    }
+
+    /// Starts to describe the load on each item of `scope`.
+    pub fn load_on(&self, scope: &Scope<'c>) -> Utilization<'c> {
+        Utilization { scope: Some(scope.clone()), ..self.load() }
+    }
+}
+
+impl<'c> Utilization<'c> {
+    /// One value for each group. An object counts in every group that it is in.
+    pub fn by(self, partition: &Partition<'c>) -> Self {
+        Self { partition: Some(partition.clone()), ..self }
+    }
+
+    /// One value for all the containers in no item of `scope`, in place of one for each item.
+    pub fn outside(self, scope: &Scope<'c>) -> Self {
+        Self { scope: None, within: Some(scope.outside()), ..self }.moving_between(scope)
+    }
+
+    /// Which objects count. Without this, those that are there now.
+    pub fn counting(self, counting: Counting) -> Self {
+        Self { counting, ..self }
+    }
+
+    /// A move is a change of item in the whole of `scope`, whose outside acts as one more item.
+    ///
+    /// Without this it is the load's own scope, or else the containers.
+    pub fn moving_between(self, scope: &Scope<'c>) -> Self {
+        Self { regions: Some(scope.clone()), ..self }
+    }
+
+    /// Where moves are measured from. Without this it is [`Origin::Given`].
+    pub fn since(self, origin: Origin) -> Self {
+        Self { origin, ..self }
+    }
+
+    /// The load. Of a vector, the total is taken at each index, and the largest is kept.
+    pub fn expr(&self) -> Expr<'c> {
+        self.dimension.peak(|index| self.at_index(index))
+    }
+
+    /// The load at one index below [`Dimension::width`].
+    pub fn at_index(&self, index: usize) -> Expr<'c> {
+        if self.dimension.is_routing() {
+            return self.routed();
+        }
+        let cx = self.dimension.cx;
+        let regions = self.regions.as_ref().or(self.scope.as_ref()).map_or_else(|| cx.containers(), Scope::whole);
+        let mut load = cx.builder().load(self.dimension.sizes(index));
+        load = load.counting(self.counting).since(self.origin).moving_between(regions.place_of());
+        if let Some(scope) = &self.scope {
+            load = load.by_place(scope.axis(), scope.place_of());
+        }
+        if let Some(containers) = &self.within {
+            load = load.within(containers.clone());
+        }
+        if let Some(partition) = &self.partition {
+            load = load.by_group(partition.groups());
+        }
+        load.expr()
+    }
+
+    /// Every load in a routing dimension is made here.
+    fn routed(&self) -> Expr<'c> {
+        let dimension = self.dimension.clone().refused_if(true, "is a routing dimension, which is not supported yet");
+        Self { dimension, ..self.clone() }.at_index(0)
+    }
+}

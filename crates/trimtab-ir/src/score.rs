@@ -1,0 +1,42 @@
+//! An assignment's worth, in the user's own names and units.
+
+use trimtab_model::{ContainerId, Score, Violation};
+
+use crate::{AxisKind, BrokenPart, Graph, Values};
+
+/// Enough to see what is wrong, and few enough to read.
+const VIOLATIONS_PER_CONSTRAINT: usize = 10;
+
+/// Scores an assignment from scratch. It must hold a container of the graph for each of its objects.
+///
+/// The violations are the ten worst of each broken constraint, worst first.
+pub fn score(graph: &Graph, assignment: &[ContainerId]) -> Score {
+    let values = Values::new(graph, assignment);
+    let assessment = values.assess();
+    let mut score = Score::default();
+    (score.feasible, score.objective) = (assessment.feasible, assessment.objective);
+    score.goals = graph.goals().iter().enumerate().map(|(at, goal)| (&goal.name, values.goal(at))).collect();
+    for (at, constraint) in graph.constraints().iter().enumerate() {
+        let excess = values.excess(at);
+        score.constraints.insert(&constraint.name, excess);
+        if excess > 0.0 {
+            let parts = values.broken_parts(at, VIOLATIONS_PER_CONSTRAINT);
+            score.violations.extend(parts.iter().map(|part| violation(graph, &constraint.name, part)));
+        }
+    }
+    score
+}
+
+fn violation(graph: &Graph, constraint: &str, part: &BrokenPart) -> Violation {
+    let (load, limit) = part.shown.unwrap_or((part.amount, 0.0));
+    let mut violation = Violation::new(constraint, load, limit);
+    for (side, axis) in part.shape.axes().map(|axis| graph.axis(axis)).enumerate() {
+        let slot = match axis.kind() {
+            AxisKind::Items => &mut violation.item,
+            AxisKind::Groups => &mut violation.group,
+            AxisKind::Entries => continue,
+        };
+        slot.get_or_insert_with(|| axis.label(part.key.on(side)).into());
+    }
+    violation
+}
