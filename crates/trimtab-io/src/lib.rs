@@ -1,1 +1,46 @@
 //! Reading and writing trimtab's files.
+//!
+//! ```
+//! let problem = trimtab_io::parse_problem(r#"{"assignment": {"host0": ["task0"], "host1": []}}"#)?;
+//! assert_eq!(problem.containers().len(), 2);
+//!
+//! let error = trimtab_io::parse_problem(r#"{"assignment": {}, "gaols": []}"#).unwrap_err();
+//! assert_eq!(error.to_string(), r#"1:29: /gaols: unknown key "gaols"; did you mean "goals"?"#);
+//! # Ok::<(), trimtab_model::Invalid>(())
+//! ```
+
+mod atomic;
+mod json;
+mod locate;
+mod schema;
+mod source;
+mod write;
+
+use std::path::Path;
+
+pub use atomic::write_atomically;
+pub use schema::problem_schema;
+pub use source::{MAX_FILE_BYTES, Source};
+pub use trimtab_model::document::PartialAssignment;
+use trimtab_model::{Invalid, Problem};
+pub use write::{write_json, write_problem, write_score, write_solution};
+
+/// Reads the problem in a file, or on standard input if `path` is `-`.
+pub fn read_problem(path: impl AsRef<Path>) -> Result<Problem, Invalid> {
+    Source::open(path)?.problem()
+}
+
+/// Reads a problem from the contents of a file.
+pub fn parse_problem(bytes: impl AsRef<[u8]>) -> Result<Problem, Invalid> {
+    Source::from_bytes(bytes.as_ref())?.problem()
+}
+
+/// Reads the assignment of the solution in a file, or on standard input if `path` is `-`.
+pub fn read_assignment(path: impl AsRef<Path>, problem: &Problem) -> Result<PartialAssignment, Invalid> {
+    Source::open(path)?.assignment(problem)
+}
+
+/// Reads the assignment of a solution from the contents of a file.
+pub fn parse_assignment(bytes: impl AsRef<[u8]>, problem: &Problem) -> Result<PartialAssignment, Invalid> {
+    Source::from_bytes(bytes.as_ref())?.assignment(problem)
+}

@@ -5,9 +5,9 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 
 use crate::{
-    RoutingConfig, Spec,
+    Policy, RoutedValues, RoutingConfig, Spec,
     specs::KINDS,
-    value::{Record, Value, View},
+    value::{Record, Typed, Value, View},
 };
 
 /// Every kind of spec, in alphabetical order.
@@ -23,6 +23,16 @@ pub fn kind(name: &str) -> Option<&'static Kind> {
 /// The fields of an entry of `routingConfigs`.
 pub fn routing_config() -> &'static RecordInfo {
     RoutingConfig::INFO
+}
+
+/// The fields of an entry of `routingDimensions`.
+pub fn routing_dimension() -> &'static RecordInfo {
+    RoutedValues::INFO
+}
+
+/// The values of a constraint's `policy`.
+pub fn policy() -> Type {
+    Policy::TYPE
 }
 
 /// One kind of spec.
@@ -63,7 +73,7 @@ pub struct RecordInfo {
     pub doc: &'static str,
     pub(crate) keys: &'static [&'static str],
     pub(crate) details: &'static [(Type, &'static str)],
-    pub(crate) default: fn() -> Box<dyn Record>,
+    pub(crate) default: fn() -> &'static dyn Record,
 }
 
 impl RecordInfo {

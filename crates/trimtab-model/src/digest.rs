@@ -75,9 +75,9 @@ fn declared(shown: &Shown<'_>) -> u64 {
         View::Text(value) => text(value),
         View::List(items) => ordered(items.map(|item| declared(&Shown::new(item)))),
         View::Map(entries) => unordered(entries.map(|(key, value)| (text(key), declared(&Shown::new(value))))),
-        View::Record(record) => written_fields(record, shown.default, |fields| {
-            unordered(fields.iter().map(|(key, field)| (text(key), declared(field))))
-        }),
+        View::Record(record) => {
+            unordered(written_fields(record, shown.default).map(|(key, field)| (text(key), declared(&field))))
+        }
     }
 }
 

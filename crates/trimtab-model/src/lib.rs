@@ -9,6 +9,7 @@ mod builder;
 pub mod catalogue;
 mod diagnostic;
 mod digest;
+pub mod document;
 mod draft;
 mod entries;
 mod ids;

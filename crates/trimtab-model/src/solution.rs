@@ -171,7 +171,7 @@ impl Solution {
     }
 
     /// Each object with the container that it ends in, in the problem's order.
-    pub fn placements(&self) -> impl ExactSizeIterator<Item = (&str, &str)> {
+    pub fn placements(&self) -> impl ExactSizeIterator<Item = (&str, &str)> + Clone {
         self.objects.iter().zip(self.assignment.iter().map(|container| self.containers.name(container.0)))
     }
 

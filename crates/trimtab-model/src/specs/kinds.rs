@@ -71,7 +71,7 @@ pub(crate) fn read_spec_entry(
     options: &[&'static str],
     read_option: &mut dyn FnMut(&str, Input<'_>, &mut Invalid),
 ) -> Spec {
-    let errors_before = report.errors.len();
+    let errors_before = report.errors.len() + report.more_errors;
     let mut found: Option<Spec> = None;
     read_fields(input, report, &[options, KEYS].concat(), &mut |index, value, report| {
         let Some(kind) = index.checked_sub(options.len()) else { return read_option(options[index], value, report) };
@@ -82,7 +82,7 @@ pub(crate) fn read_spec_entry(
             None => found = Some(spec),
         }
     });
-    if found.is_none() && report.errors.len() == errors_before {
+    if found.is_none() && report.errors.len() + report.more_errors == errors_before {
         report.error("", "expected one key that names a spec, such as \"capacitySpec\"");
     }
     found.unwrap_or_else(Spec::blank)
@@ -117,7 +117,8 @@ impl Serialize for Spec {
 impl<'de> Deserialize<'de> for Spec {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let (mut spec, mut report) = (Self::blank(), Invalid::default());
-        read_document(deserializer, &mut report, &mut |input, report| spec.read(input, report))?;
+        read_document(deserializer, &mut report, &mut |input, report| spec.read(input, report))
+            .map_err(|(error, _)| error)?;
         if report.has_errors() { Err(D::Error::custom(report)) } else { Ok(spec) }
     }
 }

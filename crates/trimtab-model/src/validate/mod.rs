@@ -10,6 +10,7 @@ mod routing;
 use std::sync::{Arc, OnceLock};
 
 pub(crate) use entries::entries;
+pub(crate) use membership::listed_twice;
 
 use crate::{
     Diagnostic, Dimension, Invalid, Map, Name, Names, Problem,
@@ -23,7 +24,7 @@ use crate::{
 };
 
 /// The number of a name that was not found.
-const UNKNOWN: u32 = u32::MAX;
+pub(crate) const UNKNOWN: u32 = u32::MAX;
 
 pub(crate) fn problem(mut draft: Draft) -> Result<Problem, Invalid> {
     if draft.assignment.members.len().max(draft.assignment.keys.len()) > MAX_NAMES {

@@ -30,7 +30,10 @@ macro_rules! records {
                 doc: $summary.trim_ascii(),
                 keys: &[$(first!($($key,)? (&const { $crate::value::declare::Key::new(stringify!($field)) }).text())),*],
                 details: &[$((describe!($ty), $doc.trim_ascii())),*],
-                default: || Box::new(Self::default()),
+                default: || {
+                    static DEFAULT: std::sync::LazyLock<$name> = std::sync::LazyLock::new($name::default);
+                    &*DEFAULT
+                },
             };
 
             $(

@@ -24,7 +24,7 @@ pub(crate) fn read_list<T>(input: Input<'_>, report: &mut Invalid, read: fn(Inpu
     list
 }
 
-fn read_new<T: Value>(input: Input<'_>, report: &mut Invalid) -> T {
+pub(crate) fn read_new<T: Value>(input: Input<'_>, report: &mut Invalid) -> T {
     let mut value = T::blank();
     value.read(input, report);
     value

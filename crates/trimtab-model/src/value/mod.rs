@@ -8,6 +8,7 @@ mod impls;
 mod stream;
 mod write;
 
+pub(crate) use impls::{read_list, read_new, read_number};
 pub(crate) use stream::{Input, read_document};
 pub(crate) use write::{Shown, written_fields};
 
@@ -50,6 +51,9 @@ pub(crate) enum View<'a> {
     Record(&'a dyn Record),
 }
 
+/// Top-level keys that the format sets aside for later.
+const RESERVED: &[&str] = &["unassigned", "placement", "tables"];
+
 /// Keys that belong to editors and other tools.
 pub(crate) fn is_extension(key: &str) -> bool {
     key == "$schema" || key.starts_with("x-")
@@ -79,6 +83,9 @@ pub(crate) fn read_fields(
             }
         }
         None if is_extension(key) => {}
+        None if position("assignment").is_some() && RESERVED.contains(&key) => {
+            report.error("", format!("{} is not supported yet", quoted(key)));
+        }
         None => report.error_with(|| Diagnostic::new("", unknown("key", key, keys.iter().copied()))),
     });
 }

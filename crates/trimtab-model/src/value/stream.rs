@@ -75,19 +75,15 @@ impl Input<'_> {
     }
 }
 
-/// Passes the document to `read`. If the deserializer gives up, the last of `report.errors` holds its message, at
-/// the path that it had reached.
+/// Passes the document to `read`. If the deserializer gives up, returns its error and the path that it had reached.
 pub(crate) fn read_document<'de, D: Deserializer<'de>>(
     deserializer: D,
     report: &mut Invalid,
     read: &mut ReadItem<'_>,
-) -> Result<(), D::Error> {
+) -> Result<(), (D::Error, String)> {
     let mut stopped_at = Invalid::new("", "");
     let result = Reader { report, read, stopped_at: &mut stopped_at, depth: 0 }.deserialize(deserializer);
-    if let Err(error) = &result {
-        report.errors.extend(stopped_at.errors.pop().map(|place| Diagnostic::new(place.path, error.to_string())));
-    }
-    result
+    result.map_err(|error| (error, stopped_at.errors.remove(0).path))
 }
 
 struct Reader<'a, F: ?Sized> {
@@ -184,10 +180,12 @@ impl<'de, F: FnMut(Input<'_>, &mut Invalid) + ?Sized> Visitor<'de> for Reader<'_
         let Reader { report, read, stopped_at, depth } = self;
         let mut outcome = None;
         let mut each = |report: &mut Invalid, read: &mut ReadEntry<'_>| {
-            outcome = Some(read_entries(&mut entries, report, read, stopped_at, depth + 1));
+            outcome = Some((read_entries(&mut entries, report, read, stopped_at, depth + 1), report.errors.len()));
         };
         read(Input::Map(&mut each), report);
-        outcome.unwrap_or_else(|| IgnoredAny.visit_map(entries).map(drop))
+        let Some((result, errors_inside)) = outcome else { return IgnoredAny.visit_map(entries).map(drop) };
+        // A map that broke off cannot be blamed for what it lacks.
+        result.inspect_err(|_| report.errors.truncate(errors_inside))
     }
 }
 

@@ -31,23 +31,19 @@ fn is_default(value: &dyn Value, default: &dyn Value) -> bool {
     }
 }
 
-/// Calls `take` with the fields of `record` that differ from `default`, or else from the struct's own default.
-pub(crate) fn written_fields<T>(
-    record: &dyn Record,
-    default: Option<&dyn Value>,
-    take: impl FnOnce(Vec<(&'static str, Shown<'_>)>) -> T,
-) -> T {
-    let own;
+/// The fields of `record` that differ from `default`, or else from the struct's own default.
+pub(crate) fn written_fields<'a>(
+    record: &'a dyn Record,
+    default: Option<&'a dyn Value>,
+) -> impl Iterator<Item = (&'static str, Shown<'a>)> {
     let default = match default.map(Value::view) {
         Some(View::Record(default)) => default,
-        _ => {
-            own = (record.info().default)();
-            &*own
-        }
+        _ => (record.info().default)(),
     };
-    let keys = record.info().keys.iter().enumerate();
-    let written = keys.filter(|&(at, _)| !is_default(record.field(at), default.field(at)));
-    take(written.map(|(at, key)| (*key, Shown { value: record.field(at), default: Some(default.field(at)) })).collect())
+    record.info().keys.iter().enumerate().filter_map(move |(at, key)| {
+        let (value, default) = (record.field(at), default.field(at));
+        (!is_default(value, default)).then_some((*key, Shown { value, default: Some(default) }))
+    })
 }
 
 impl Serialize for Shown<'_> {
@@ -60,7 +56,7 @@ impl Serialize for Shown<'_> {
             View::Text(value) => serializer.serialize_str(value),
             View::List(items) => serializer.collect_seq(items.map(Shown::new)),
             View::Map(entries) => serializer.collect_map(entries.map(|(key, value)| (key, Shown::new(value)))),
-            View::Record(record) => written_fields(record, self.default, |fields| serializer.collect_map(fields)),
+            View::Record(record) => serializer.collect_map(written_fields(record, self.default)),
         }
     }
 }

@@ -1,0 +1,118 @@
+//! The text of an input file.
+
+use std::{
+    borrow::Cow,
+    fs::File,
+    io::{self, Read},
+    path::Path,
+};
+
+use flate2::bufread::MultiGzDecoder;
+use trimtab_model::{Diagnostic, Invalid, Problem, document, document::PartialAssignment};
+
+use crate::{json, locate};
+
+/// The largest file that is read, measured after gzip is undone.
+pub const MAX_FILE_BYTES: u64 = 2 << 30;
+
+const GZIP_MAGIC: &[u8] = &[0x1f, 0x8b];
+
+/// The text of a file, which may have been gzipped, and was UTF-8 or else UTF-16 with a byte-order mark.
+///
+/// Keep it to give a line and column to errors that are found later.
+#[derive(Debug)]
+pub struct Source {
+    name: Option<String>,
+    text: String,
+}
+
+impl Source {
+    /// Loads a file, or standard input if `path` is `-`.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Invalid> {
+        let path = path.as_ref();
+        let (name, bytes) = if path == Path::new("-") {
+            ("standard input".to_owned(), read_up_to(io::stdin().lock(), 0, MAX_FILE_BYTES))
+        } else {
+            let read = |file: File| read_up_to(&file, file.metadata()?.len(), MAX_FILE_BYTES);
+            (path.display().to_string(), File::open(path).and_then(read))
+        };
+        let bytes = bytes.map_err(|error| Invalid::new("", format!("cannot be read: {error}")));
+        match bytes.and_then(Self::from_bytes) {
+            Ok(source) => Ok(Self { name: Some(name), ..source }),
+            Err(invalid) => Err(invalid.in_file(name)),
+        }
+    }
+
+    /// Takes the contents of a file.
+    pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Result<Self, Invalid> {
+        let mut bytes = bytes.into();
+        if bytes.starts_with(GZIP_MAGIC) {
+            bytes = read_up_to(MultiGzDecoder::new(&bytes[..]), 0, MAX_FILE_BYTES)
+                .map_err(|error| Invalid::new("", format!("cannot be unzipped: {error}")))?;
+        }
+        Ok(Self { name: None, text: decode(bytes)? })
+    }
+
+    /// What messages call the file, if it came from one.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// The problem that it holds.
+    pub fn problem(&self) -> Result<Problem, Invalid> {
+        json::parse(&self.text, |deserializer| document::read_problem(deserializer)).map_err(|error| self.place(error))
+    }
+
+    /// The assignment of the solution to `problem` that it holds.
+    pub fn assignment(&self, problem: &Problem) -> Result<PartialAssignment, Invalid> {
+        json::parse(&self.text, |deserializer| document::read_assignment(deserializer, problem))
+            .map_err(|error| self.place(error))
+    }
+
+    /// Adds this file's name to `invalid`, and the line and column of each error and warning.
+    pub fn place(&self, mut invalid: Invalid) -> Invalid {
+        invalid.file.clone_from(&self.name);
+        locate::fill(&self.text, invalid.errors.iter_mut().chain(&mut invalid.warnings).collect());
+        invalid
+    }
+
+    /// Adds the line and column of each diagnostic's path, or of the nearest part of it that is in the file.
+    pub fn locate(&self, diagnostics: &mut [Diagnostic]) {
+        locate::fill(&self.text, diagnostics.iter_mut().collect());
+    }
+}
+
+fn read_up_to(reader: impl Read, expected: u64, limit: u64) -> io::Result<Vec<u8>> {
+    let too_large = || io::Error::other(format!("it is larger than the limit of {limit} bytes"));
+    if expected > limit {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(expected as usize);
+    if reader.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit { Err(too_large()) } else { Ok(bytes) }
+}
+
+fn decode(bytes: Vec<u8>) -> Result<String, Invalid> {
+    let (text, encoding, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    if malformed {
+        let mut error = Diagnostic::new("", format!("this is not {} text; save the file as UTF-8", encoding.name()));
+        locate::Cursor::new(&text).mark(text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0), &mut error);
+        return Err(error.into());
+    }
+    match text {
+        // The usual case, and a large file is not worth copying.
+        Cow::Borrowed(text) if text.len() == bytes.len() => Ok(String::from_utf8(bytes).expect("it decoded as itself")),
+        text => Ok(text.into_owned()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_endless_stream_is_refused_at_the_limit() {
+        assert_eq!(read_up_to(&[7u8; 10][..], 0, 10).unwrap().len(), 10);
+        let error = read_up_to(io::repeat(7), 0, 10).unwrap_err();
+        assert_eq!(error.to_string(), "it is larger than the limit of 10 bytes");
+    }
+}

@@ -1,0 +1,161 @@
+//! Reading a problem into a draft.
+
+use serde::Deserializer;
+
+use super::{ReadError, merge, read_format};
+use crate::{
+    Constraint, DynamicValues, Goal, Invalid, Name, Problem, Values,
+    draft::{Draft, Lists, Parts},
+    specs::read_spec_entry,
+    validate,
+    value::{Input, Value, read_document, read_fields, read_list, read_new, read_number},
+};
+
+const KEYS: &[&str] = &[
+    "format",
+    "objectName",
+    "containerName",
+    "assignment",
+    "scopes",
+    "partitions",
+    "objectDimensions",
+    "containerDimensions",
+    "scopeDimensions",
+    "dynamicDimensions",
+    "routingConfigs",
+    "routingDimensions",
+    "constraintPolicy",
+    "constraints",
+    "goals",
+];
+
+/// Reads and validates a problem, and reports every error that can be found.
+pub fn read_problem<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Problem, ReadError<D::Error>> {
+    let mut draft = Draft { object_name: "object".into(), container_name: "container".into(), ..Draft::default() };
+    let (mut report, mut newer, mut has_assignment) = (Invalid::default(), None, false);
+    let syntax = read_document(deserializer, &mut report, &mut |document, report| {
+        read_fields(document, report, KEYS, &mut |index, input, report| match KEYS[index] {
+            "format" => newer = read_format(input, report),
+            key => {
+                has_assignment |= key == "assignment" && matches!(input, Input::Map(_));
+                read_section(key, input, &mut draft, report);
+            }
+        });
+    });
+    if let Some(newer) = newer {
+        return Err(newer.into());
+    }
+    if syntax.is_err() {
+        return Err(ReadError { invalid: report, syntax: syntax.err() });
+    }
+    if !has_assignment {
+        // Without it, every name would be unknown.
+        let missing = Invalid::new("/assignment", "a problem needs an assignment: each container with its objects");
+        return Err(merge(report, missing).into());
+    }
+    match validate::problem(draft) {
+        Ok(problem) if !report.has_errors() => Ok(problem),
+        Ok(problem) => Err(Invalid { warnings: problem.warnings().to_vec(), ..report }.into()),
+        Err(checked) => Err(merge(report, checked).into()),
+    }
+}
+
+fn read_section(key: &str, input: Input<'_>, draft: &mut Draft, report: &mut Invalid) {
+    match key {
+        "objectName" => draft.object_name.read(input, report),
+        "containerName" => draft.container_name.read(input, report),
+        "assignment" => draft.assignment = read_lists(input, report),
+        "scopes" => draft.scopes = read_parts(input, report, read_lists),
+        "partitions" => draft.partitions = read_parts(input, report, read_lists),
+        "objectDimensions" => draft.object_dimensions = read_tables(input, report),
+        "containerDimensions" => draft.container_dimensions = read_tables(input, report),
+        "scopeDimensions" => draft.scope_dimensions = read_parts(input, report, read_tables),
+        "dynamicDimensions" => draft.dynamic_dimensions = read_parts(input, report, read_dynamic),
+        "routingConfigs" => draft.routing_configs = read_parts(input, report, read_new),
+        "routingDimensions" => draft.routing_dimensions = read_parts(input, report, read_new),
+        "constraintPolicy" => draft.policy.read(input, report),
+        "constraints" => draft.constraints = read_list(input, report, read_constraint),
+        "goals" => draft.goals = read_list(input, report, read_goal),
+        _ => unreachable!("every key has a section"),
+    }
+}
+
+fn read_parts<T>(input: Input<'_>, report: &mut Invalid, read: fn(Input<'_>, &mut Invalid) -> T) -> Parts<T> {
+    let mut parts = Vec::new();
+    input.entries(report, &mut |name, part, report| parts.push((Name::from(name), read(part, report))));
+    parts
+}
+
+fn read_lists(input: Input<'_>, report: &mut Invalid) -> Lists {
+    let mut lists = Lists::default();
+    input.entries(report, &mut |key, members, report| {
+        members.items(report, &mut |member, report| member.name(report, |name| lists.members.push(name)));
+        lists.close(key);
+    });
+    lists
+}
+
+fn read_tables(input: Input<'_>, report: &mut Invalid) -> Parts<Values> {
+    read_parts(input, report, read_values)
+}
+
+fn read_values(input: Input<'_>, report: &mut Invalid) -> Values {
+    const KEYS: &[&str] = &["default", "values"];
+    let mut values = Values::default();
+    read_fields(input, report, KEYS, &mut |index, input, report| match KEYS[index] {
+        "default" => values.default.read(input, report),
+        _ => input.entries(report, &mut |name, value, report| match value {
+            Input::Null => {}
+            Input::List(_) => {
+                value.items(report, &mut |number, report| values.vector_numbers.push(read_number(number, report)));
+                values.close_vector(name);
+            }
+            number => values.push(name, read_number(number, report)),
+        }),
+    });
+    values
+}
+
+fn read_dynamic(input: Input<'_>, report: &mut Invalid) -> DynamicValues {
+    const KEYS: &[&str] = &["scope", "partition", "default", "values"];
+    let mut table = DynamicValues::default();
+    read_fields(input, report, KEYS, &mut |index, input, report| match KEYS[index] {
+        "scope" => table.scope.read(input, report),
+        "partition" => table.partition.read(input, report),
+        "default" => table.default.read(input, report),
+        _ => input.entries(report, &mut |item, sizes, report| {
+            sizes.entries(report, &mut |key, size, report| {
+                table.keys.members.push(key);
+                table.numbers.push(read_number(size, report));
+            });
+            table.keys.close(item);
+        }),
+    });
+    table
+}
+
+/// A negative position is left for validation to refuse, as one that is too high.
+fn read_position(input: Input<'_>, report: &mut Invalid) -> usize {
+    usize::try_from(read_new::<i32>(input, report)).unwrap_or(usize::MAX)
+}
+
+fn read_constraint(input: Input<'_>, report: &mut Invalid) -> Constraint {
+    let mut entry = Constraint::new(crate::Spec::blank());
+    let options = ["policy", "invalidCost", "invalidState", "tuplePosIfBroken"];
+    entry.spec = read_spec_entry(input, report, &options, &mut |key, input, report| match key {
+        "policy" => (entry.policy, entry.has_policy) = (read_new(input, report), true),
+        "invalidCost" => entry.invalid_cost.read(input, report),
+        "invalidState" => entry.invalid_state.read(input, report),
+        _ => entry.tuple_pos_if_broken = read_position(input, report),
+    });
+    entry
+}
+
+fn read_goal(input: Input<'_>, report: &mut Invalid) -> Goal {
+    let mut entry = Goal::new(crate::Spec::blank());
+    entry.spec = read_spec_entry(input, report, &["weight", "tuplePos"], &mut |key, input, report| match key {
+        "weight" => entry.weight.read(input, report),
+        _ => entry.tuple_pos = read_position(input, report),
+    });
+    entry
+}
