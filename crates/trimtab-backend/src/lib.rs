@@ -2,11 +2,15 @@
 
 mod outcome;
 mod run;
+#[cfg(feature = "testkit")]
+pub mod testkit;
+mod verify;
 
 pub use outcome::{BackendError, Outcome, Proof};
 pub use run::{Cancel, Progress, Run};
 use trimtab_ir::Graph;
 pub use trimtab_model::StopReason;
+pub use verify::{Verified, check_shape, run_backend};
 
 /// A way of finding a good assignment.
 ///

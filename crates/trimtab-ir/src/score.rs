@@ -11,7 +11,11 @@ const VIOLATIONS_PER_CONSTRAINT: usize = 10;
 ///
 /// The violations are the ten worst of each broken constraint, worst first.
 pub fn score(graph: &Graph, assignment: &[ContainerId]) -> Score {
-    let values = Values::new(graph, assignment);
+    score_of(graph, &Values::new(graph, assignment))
+}
+
+/// As [`score`], from values of this graph that are wanted for more than the score.
+pub fn score_of(graph: &Graph, values: &Values<'_>) -> Score {
     let assessment = values.assess();
     let mut score = Score::default();
     (score.feasible, score.objective) = (assessment.feasible, assessment.objective);

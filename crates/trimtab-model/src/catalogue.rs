@@ -53,6 +53,11 @@ pub struct Kind {
 }
 
 impl Kind {
+    /// A spec of this kind, with every field at its default.
+    pub fn default_spec(&self) -> Spec {
+        (self.default)()
+    }
+
     /// What it is for, in one line.
     pub fn purpose(&self) -> &'static str {
         self.record.doc

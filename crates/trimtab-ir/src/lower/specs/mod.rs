@@ -9,12 +9,22 @@ mod spread;
 
 pub(super) use movement::moves_in_progress;
 use trimtab_model::Spec;
+use trimtab_model::catalogue::Kind;
 
 use super::{Context, Lower};
 use crate::Rows;
 
+/// Whether specs of this kind can be lowered.
+pub fn is_supported(kind: &Kind) -> bool {
+    built_in(&kind.default_spec()).is_some()
+}
+
 pub(super) fn meaning(spec: &Spec) -> &dyn Lower {
-    match spec {
+    built_in(spec).unwrap_or(&Unsupported)
+}
+
+fn built_in(spec: &Spec) -> Option<&dyn Lower> {
+    Some(match spec {
         Spec::AssignmentAffinities(spec) => spec,
         Spec::AvoidAssignments(spec) => spec,
         Spec::AvoidMoving(spec) => spec,
@@ -30,8 +40,8 @@ pub(super) fn meaning(spec: &Spec) -> &dyn Lower {
         Spec::MovesInProgress(spec) => spec,
         Spec::NonAccepting(spec) => spec,
         Spec::ToFree(spec) => spec,
-        _ => &Unsupported,
-    }
+        _ => return None,
+    })
 }
 
 struct Unsupported;

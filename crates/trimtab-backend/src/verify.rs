@@ -1,0 +1,151 @@
+//! The one way to run a backend: nothing that it says is reported before it has been checked.
+
+use std::cmp::Ordering;
+use std::panic::resume_unwind;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use trimtab_ir::{Assessment, Graph, Values, score_of};
+use trimtab_model::{ContainerId, Score, Status, StopReason};
+
+use crate::{Backend, BackendError, Outcome, Proof, Run};
+
+/// A backend's answer, rescored from scratch and left with the claims that stand.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Verified {
+    /// Each object's container. It is never worse than a start that obeys the policies.
+    pub assignment: Vec<ContainerId>,
+    /// What is known of the assignment.
+    pub status: Status,
+    /// Why the search ended. It is [`StopReason::Proved`] exactly when there is a proof.
+    pub stop: StopReason,
+    /// The backend's proof, unless the scores contradict it.
+    pub proof: Proof,
+    /// The backend's bound, unless the scores contradict it.
+    pub bound: Vec<f64>,
+    /// The backend's count of evaluations.
+    pub evaluations: u64,
+    /// The score of [`Graph::initial`].
+    pub initial_score: Score,
+    /// The score of the assignment.
+    pub final_score: Score,
+    /// How long the backend took.
+    pub search_time: Duration,
+}
+
+/// Runs a backend and checks its answer. If `run` is over before it begins, the answer is the start.
+pub fn run_backend(backend: &dyn Backend, graph: &Graph, run: &Run) -> Result<Verified, BackendError> {
+    let start = run.start(graph);
+    check_shape(graph, start).map_err(|fault| BackendError::Failed(format!("the start {fault}")))?;
+
+    let (outcome, search_time, (initial, other_start)) = thread::scope(|scope| {
+        let starts = scope.spawn(|| {
+            (Scored::new(graph, graph.initial()), (start != graph.initial()).then(|| Scored::new(graph, start)))
+        });
+        let began = Instant::now();
+        let outcome = match run.must_stop(0) {
+            Some(stop) => Ok(Outcome::new(start.to_vec(), stop)),
+            None => backend.solve(graph, run),
+        };
+        (outcome, began.elapsed(), starts.join().unwrap_or_else(|panic| resume_unwind(panic)))
+    });
+    let Outcome { mut assignment, stop, evaluations, mut bound, mut proof } = outcome?;
+    check_shape(graph, &assignment)
+        .map_err(|fault| BackendError::Failed(format!("the answer of backend {} {fault}", backend.name())))?;
+
+    let at_start = other_start.as_ref().unwrap_or(&initial);
+    let mut best = if *assignment == **start { at_start.clone() } else { Scored::new(graph, &assignment) };
+    let claimed = best.assessment.clone();
+    if at_start.is_no_worse_than(&best) {
+        assignment.copy_from_slice(start);
+        best = at_start.clone();
+    }
+
+    let witnesses = [&best.assessment, &initial.assessment];
+    let bound_is_false = witnesses.iter().any(|witness| refutes_bound(witness, &bound));
+    if bound_is_false || witnesses.iter().any(|witness| refutes_proof(witness, proof, &claimed)) {
+        // Both come from one model, which has been shown to be wrong.
+        (proof, bound) = (Proof::None, Vec::new());
+    }
+    let stop = match (proof, stop) {
+        (Proof::None, StopReason::Proved) => StopReason::Converged,
+        (Proof::None, stop) => stop,
+        _ => StopReason::Proved,
+    };
+    Ok(Verified {
+        assignment,
+        status: best.status(proof),
+        stop,
+        proof,
+        bound,
+        evaluations,
+        initial_score: initial.score,
+        final_score: best.score,
+        search_time,
+    })
+}
+
+#[derive(Clone)]
+struct Scored {
+    assessment: Assessment,
+    all_hold: bool,
+    score: Score,
+}
+
+impl Scored {
+    fn new(graph: &Graph, assignment: &[ContainerId]) -> Self {
+        let values = Values::new(graph, assignment);
+        Self { assessment: values.assess(), all_hold: values.all_hold(), score: score_of(graph, &values) }
+    }
+
+    /// Whether to keep this start rather than `answer`. In a tie the start wins, as it needs no moves.
+    fn is_no_worse_than(&self, answer: &Self) -> bool {
+        let order = self.assessment.compare(&answer.assessment).then(answer.all_hold.cmp(&self.all_hold));
+        self.assessment.feasible && order != Ordering::Greater
+    }
+
+    fn status(&self, proof: Proof) -> Status {
+        match (self.assessment.feasible, self.all_hold, proof) {
+            (false, _, Proof::Infeasible) => Status::Infeasible,
+            (false, ..) => Status::Unknown,
+            (true, false, _) => Status::Violated,
+            (true, true, Proof::Optimal) => Status::Optimal,
+            (true, true, _) => Status::Feasible,
+        }
+    }
+}
+
+/// Completes the sentence "the assignment …" if it is not one of this graph.
+pub fn check_shape(graph: &Graph, assignment: &[ContainerId]) -> Result<(), String> {
+    if assignment.len() != graph.objects() {
+        return Err(format!("places {} objects, but the problem has {}", assignment.len(), graph.objects()));
+    }
+    match assignment.iter().find(|container| container.index() >= graph.containers()) {
+        Some(container) => Err(format!("uses container {}, but the problem has {}", container.0, graph.containers())),
+        None => Ok(()),
+    }
+}
+
+/// Whether `objective` is lower than `other` by more than one part in a million, over the levels that both have.
+pub(crate) fn is_clearly_below(objective: &[f64], other: &[f64]) -> bool {
+    let differ = |(a, b): &(&f64, &f64)| (*a - *b).abs() > 1e-6 * a.abs().max(b.abs()) + 1e-12;
+    objective.iter().zip(other).find(differ).is_some_and(|(a, b)| a < b)
+}
+
+/// Whether an assignment that scores `witness` shows that `bound` is not a lower bound.
+pub(crate) fn refutes_bound(witness: &Assessment, bound: &[f64]) -> bool {
+    let malformed = bound.len() > witness.objective.len() || bound.iter().any(|value| !value.is_finite());
+    malformed || (witness.feasible && is_clearly_below(&witness.objective, bound))
+}
+
+/// Whether an assignment that scores `witness` shows that `proof`, given with an answer that scores `answer`, is false.
+pub(crate) fn refutes_proof(witness: &Assessment, proof: Proof, answer: &Assessment) -> bool {
+    match proof {
+        Proof::None => false,
+        Proof::Infeasible => witness.feasible,
+        Proof::Optimal => {
+            !answer.feasible || (witness.feasible && is_clearly_below(&witness.objective, &answer.objective))
+        }
+    }
+}

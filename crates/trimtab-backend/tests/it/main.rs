@@ -1,0 +1,4 @@
+//! The backend contract, from outside the crate.
+
+mod testkit;
+mod verify;
