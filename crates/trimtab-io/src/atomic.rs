@@ -27,6 +27,15 @@ pub fn write_atomically(
     }
 }
 
+/// Fails if [`write_atomically`] could not begin, and changes nothing. A pipe is not opened, as that would end it.
+pub fn check_writable(path: impl AsRef<Path>) -> io::Result<()> {
+    let path = path.as_ref();
+    if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
+        return Err(io::ErrorKind::IsADirectory.into());
+    }
+    replaceable_target(path)?.map_or(Ok(()), |target| AtomicWriteFile::open(target)?.discard())
+}
+
 /// The regular file, which need not exist yet, that `path` leads to.
 fn replaceable_target(path: &Path) -> io::Result<Option<PathBuf>> {
     // This also refuses a loop of links, so the walk below ends.

@@ -18,7 +18,7 @@ mod write;
 
 use std::path::Path;
 
-pub use atomic::write_atomically;
+pub use atomic::{check_writable, write_atomically};
 pub use schema::problem_schema;
 pub use source::{MAX_FILE_BYTES, Source};
 pub use trimtab_model::document::PartialAssignment;

@@ -1,0 +1,49 @@
+//! The `trimtab` command. Each subcommand has a file of its own.
+
+mod check;
+mod completions;
+mod exit;
+mod input;
+mod output;
+mod progress;
+mod schema;
+mod score;
+mod solve;
+mod specs;
+
+use std::process::ExitCode;
+use std::time::Instant;
+
+use clap::Parser;
+
+/// Solves assignment problems: shards onto servers, tasks onto hosts.
+#[derive(Parser)]
+#[command(name = "trimtab", version, after_help = exit::HELP)]
+enum Command {
+    /// Find a good assignment
+    #[command(after_help = exit::HELP)]
+    Solve(solve::Args),
+    /// Score the start, or a solution
+    Score(score::Args),
+    /// List the mistakes in a problem
+    Check(check::Args),
+    /// List the constraints and goals, or describe one
+    Specs(specs::Args),
+    /// Print the JSON Schema of a problem file, for editors
+    Schema,
+    /// Print a script that completes this command in a shell
+    Completions(completions::Args),
+}
+
+fn main() -> ExitCode {
+    let began = Instant::now();
+    let result = match Command::parse() {
+        Command::Solve(args) => solve::run(&args, began),
+        Command::Score(args) => score::run(&args),
+        Command::Check(args) => check::run(&args),
+        Command::Specs(args) => specs::run(&args),
+        Command::Schema => schema::run(),
+        Command::Completions(args) => completions::run(&args),
+    };
+    ExitCode::from(result.unwrap_or_else(exit::Failure::report) as u8)
+}

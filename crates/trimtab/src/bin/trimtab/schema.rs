@@ -1,0 +1,9 @@
+//! `trimtab schema`.
+
+use crate::exit::{Exit, Failure};
+use crate::output;
+
+pub fn run() -> Result<Exit, Failure> {
+    output::stream(|out| trimtab_io::write_json(&trimtab_io::problem_schema(), out))?;
+    Ok(Exit::Done)
+}

@@ -1,0 +1,130 @@
+//! `trimtab solve`.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use clap::builder::PossibleValuesParser;
+use trimtab::io::write_solution;
+use trimtab::{Cancel, Options, Summary, backend};
+
+use crate::exit::{Exit, Failure};
+use crate::progress::ProgressLine;
+use crate::{input, output};
+
+const LONGEST_SECONDS: f64 = 365.0 * 24.0 * 3600.0;
+const MOST_THREADS: i64 = 1024;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The problem file, or - for standard input; it may be gzipped
+    problem: PathBuf,
+    /// Write the solution to this file
+    #[arg(short, long, value_name = "SOLUTION")]
+    output: Option<PathBuf>,
+    /// How to solve it
+    #[arg(long, default_value = "auto", value_parser = PossibleValuesParser::new(backend::NAMES))]
+    backend: String,
+    #[command(flatten)]
+    limits: Limits,
+    /// Print the solution as JSON, in place of the summary
+    #[arg(long)]
+    json: bool,
+    /// Print no progress and no summary
+    #[arg(short, long)]
+    quiet: bool,
+    /// Refuse a problem that has warnings
+    #[arg(long)]
+    strict: bool,
+}
+
+/// The flags of any subcommand that searches.
+#[derive(clap::Args)]
+pub struct Limits {
+    /// Limit the whole run, loading and writing included [default: until converged, 60 at most]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
+    time_limit: Option<Duration>,
+    /// Limit the evaluations; without a time limit, the result is then repeatable
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    iterations: Option<u64>,
+    /// The source of random choices
+    #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true)]
+    seed: u64,
+    /// Search on this many threads [default: one for each core]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=MOST_THREADS))]
+    threads: Option<u16>,
+}
+
+impl Limits {
+    /// The options of a search, when `spent` of the time limit goes to other work.
+    pub fn options(&self, spent: Duration) -> Options {
+        let mut options = Options::default().with_seed(self.seed);
+        if let Some(limit) = self.time_limit {
+            options = options.with_time_limit(limit.saturating_sub(spent));
+        }
+        if let Some(iterations) = self.iterations {
+            options = options.with_iterations(iterations);
+        }
+        if let Some(threads) = self.threads {
+            options = options.with_threads(threads.into());
+        }
+        options
+    }
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().filter(|seconds| (0.0..=LONGEST_SECONDS).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or(format!("expected a number of seconds, from 0 to {LONGEST_SECONDS}"))
+}
+
+/// A flag that the first Ctrl-C raises. The second ends the process.
+pub fn cancel_on_interrupt() -> Cancel {
+    let cancel = Cancel::new();
+    let flag = cancel.clone();
+    let installed = ctrlc::set_handler(move || {
+        if flag.is_cancelled() {
+            std::process::exit(Exit::Interrupted as i32);
+        }
+        flag.cancel();
+    });
+    if let Err(error) = installed {
+        output::message("warning", &format!("Ctrl-C will not write the best so far: {error}"));
+    }
+    cancel
+}
+
+pub fn run(args: &Args, began: Instant) -> Result<Exit, Failure> {
+    let file = args.output.as_deref().filter(|&path| path != Path::new("-"));
+    let prints_json = args.json || (args.output.is_some() && file.is_none());
+    let prints_summary = !prints_json && !args.quiet;
+    let backend = backend::named(&args.backend)?;
+    file.map_or(Ok(()), |file| output::check_file(file, &args.problem))?;
+    let loaded = input::problem(&args.problem, args.strict)?;
+
+    // Writing a solution is a pass over the same names as reading the problem, but a lighter one.
+    let outputs = [file.is_some(), prints_json, prints_summary].into_iter().filter(|&wanted| wanted).count();
+    let writing = loaded.parsing / 2 * outputs as u32;
+    let cancel = cancel_on_interrupt();
+    let mut options = args.limits.options(began.elapsed() + writing).with_cancel(cancel);
+    let progress = ProgressLine::on_terminal(began).filter(|_| !args.quiet);
+    if let Some(progress) = &progress {
+        options = options.with_progress(progress.listener());
+    }
+    let solution = Box::leak(Box::new(loaded.checked.solve_with(&*backend, &options)?));
+    drop(progress);
+    solution.stats.seconds = began.elapsed().as_secs_f64();
+
+    // If the file fails after all, what was to be printed still is: it may be the only copy.
+    let written = file.map_or(Ok(()), |file| output::file(file, |out| write_solution(solution, out)));
+    if prints_json {
+        output::stream(|out| write_solution(solution, out))?;
+    } else if prints_summary {
+        let hint = if file.is_none() && solution.moved().next().is_some() {
+            "\nTo get the moves, add -o FILE or --json.\n"
+        } else {
+            ""
+        };
+        output::text(format_args!("{}{hint}", Summary::new(loaded.checked.problem(), solution)))?;
+    }
+    written.map(|()| Exit::of(solution))
+}

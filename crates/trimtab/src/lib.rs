@@ -1,0 +1,55 @@
+//! Solves assignment problems: shards onto servers, tasks onto hosts.
+//!
+//! State a [`Problem`] with [`Problem::builder`] or read one with [`io::read_problem`], pick constraints and goals from
+//! [`specs`], and [`solve`] it.
+//!
+//! ```no_run
+//! use trimtab::specs::{BalanceSpec, CapacitySpec};
+//! use trimtab::{Options, Problem, Status, Values};
+//!
+//! let problem = Problem::builder("shard", "host")
+//!     .container("old", ["a", "b", "c"])
+//!     .empty_containers(["new"])
+//!     .object_dimension("disk", [("a", 6), ("b", 4), ("c", 2)])
+//!     .container_dimension("disk", Values::all(10))
+//!     .constraint(CapacitySpec::new("host", "disk"))
+//!     .goal(BalanceSpec::new("host", "disk"))
+//!     .build()?;
+//! let solution = trimtab::solve(&problem, &Options::default())?;
+//! assert_eq!(solution.status, Status::Optimal);
+//! assert_eq!(solution.container_of("b"), solution.container_of("c"));
+//! # Ok::<(), trimtab::Error>(())
+//! ```
+
+pub mod backend;
+mod checked;
+mod error;
+mod options;
+mod summary;
+
+pub use checked::{Checked, check, score, solve, solve_with};
+pub use error::Error;
+pub use options::Options;
+pub use summary::Summary;
+pub use trimtab_backend::{Cancel, Progress};
+pub use trimtab_model::{
+    Constraint, ContainerId, Diagnostic, DynamicValues, Goal, Invalid, Map, Move, Name, Names, ObjectId, Policy,
+    Problem, ProblemBuilder, RoutedValues, RoutingConfig, RoutingRing, Score, Solution, Stats, Status, StopReason,
+    Values, Violation, catalogue, specs,
+};
+
+/// Reading and writing problems and solutions.
+pub mod io {
+    pub use trimtab_io::{
+        PartialAssignment, parse_assignment, parse_problem, read_assignment, read_problem, write_atomically,
+        write_problem, write_score, write_solution,
+    };
+}
+
+/// A problem as a [`Backend`](crate::backend::Backend) sees it: expressions to minimize, and others that must hold.
+pub mod graph {
+    pub use trimtab_ir::{
+        Assessment, Axis, AxisId, Counting, Family, Fold, Graph, Groups, Interval, Key, Load, MapOp, NOWHERE, Node,
+        NodeId, Origin, PlaceSizes, Requirement, Route, Shape, Sizes, SparseRows, TOLERANCE, Term, Values, ZipOp,
+    };
+}

@@ -1,0 +1,99 @@
+//! What a caller may choose about a search.
+
+use std::num::NonZero;
+use std::time::{Duration, Instant};
+
+use trimtab_backend::{Cancel, Progress, Run};
+
+/// How long a search that was given no limit may go on.
+const CAP: Duration = Duration::from_secs(60);
+
+/// The terms of a search. By default it uses every core, and stops when it has converged, or after 60 s.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Options {
+    backend: String,
+    time_limit: Option<Duration>,
+    threads: Option<usize>,
+    /// All the rest, as backends are told it.
+    run: Run,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { backend: "auto".into(), time_limit: None, threads: None, run: Run::default() }
+    }
+}
+
+impl Options {
+    /// Chooses a built-in backend by one of [`backend::NAMES`](crate::backend::NAMES). The default is `auto`.
+    pub fn with_backend(self, name: impl Into<String>) -> Self {
+        Self { backend: name.into(), ..self }
+    }
+
+    /// Limits the time of the whole call, from checking the problem to scoring the answer.
+    pub fn with_time_limit(self, limit: Duration) -> Self {
+        Self { time_limit: Some(limit), ..self }
+    }
+
+    /// Limits the evaluations, over all threads. Without a time limit, the same problem, seed and number of threads
+    /// then give the same assignment, within one release and platform.
+    pub fn with_iterations(self, evaluations: u64) -> Self {
+        Self { run: self.run.with_iterations(evaluations), ..self }
+    }
+
+    /// Sets the source of all random choices. The default is 0.
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { run: self.run.with_seed(seed), ..self }
+    }
+
+    /// Sets the number of threads that search; 0 is taken as 1.
+    pub fn with_threads(self, threads: usize) -> Self {
+        Self { threads: Some(threads), ..self }
+    }
+
+    /// Sets a flag that ends the search, with the best assignment so far.
+    pub fn with_cancel(self, cancel: Cancel) -> Self {
+        Self { run: self.run.with_cancel(cancel), ..self }
+    }
+
+    /// Sets who hears of progress. It may be called from any thread, and holds up the search while it runs.
+    pub fn with_progress(self, listener: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
+        Self { run: self.run.with_progress(listener), ..self }
+    }
+
+    pub(crate) fn backend(&self) -> &str {
+        &self.backend
+    }
+
+    /// The terms for a backend, in a call that `began` then and needs `reserve` once the backend has returned.
+    pub(crate) fn run(&self, began: Instant, reserve: Duration) -> Run {
+        let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
+        let mut run = self.run.clone().with_threads(self.threads.unwrap_or_else(cores));
+        run.until_converged = self.time_limit.is_none() && run.iterations.is_none();
+        let limit = self.time_limit.or(run.until_converged.then_some(CAP));
+        // A limit that is too far off for the clock is not worth adding to it.
+        let far_off = Duration::from_secs(u32::MAX.into());
+        run.deadline = limit.map(|limit| began + limit.saturating_sub(reserve).min(far_off));
+        run
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_search_without_limits_is_capped_and_stops_at_convergence() {
+        let (began, second) = (Instant::now(), Duration::from_secs(1));
+        let terms = |options: Options| {
+            let run = options.run(began, second);
+            (run.deadline.map(|deadline| (deadline - began).as_secs()), run.until_converged)
+        };
+        assert_eq!(terms(Options::default()), (Some(59), true));
+        assert_eq!(terms(Options::default().with_iterations(5)), (None, false));
+        assert_eq!(terms(Options::default().with_time_limit(100 * second)), (Some(99), false));
+        assert_eq!(terms(Options::default().with_time_limit(Duration::ZERO)), (Some(0), false));
+        assert_eq!(terms(Options::default().with_time_limit(Duration::MAX)), (Some(u32::MAX.into()), false));
+    }
+}
