@@ -105,8 +105,27 @@ impl Names {
     }
 
     /// The number of each name of `list`, or `u32::MAX` for one that is not here.
+    ///
+    /// A look-up in a large table is a chain of cache misses. Taking each link for a whole batch lets them overlap.
     pub(crate) fn find_all(&self, list: &NameList) -> Vec<u32> {
-        (0..list.len()).map(|at| self.find_bytes(list.bytes(at)).unwrap_or(u32::MAX)).collect()
+        const BATCH: usize = 128;
+        let mut ids = vec![u32::MAX; list.len()];
+        if self.is_empty() {
+            return ids;
+        }
+        let (mut hashes, mut likely) = ([0; BATCH], [&[][..]; BATCH]);
+        for (batch, ids) in ids.chunks_mut(BATCH).enumerate() {
+            let wanted = |at| list.bytes(batch * BATCH + at);
+            (0..ids.len()).for_each(|at| hashes[at] = hash(wanted(at)));
+            // Nearly always, the first entry that the hash leads to is the right one.
+            (0..ids.len()).for_each(|at| ids[at] = self.index.find(hashes[at], |_| true).copied().unwrap_or(0));
+            (0..ids.len()).for_each(|at| likely[at] = self.list.bytes(ids[at] as usize));
+            std::hint::black_box(likely.iter().fold(0, |touched, name| touched ^ name.first().unwrap_or(&0)));
+            for (at, id) in ids.iter_mut().enumerate().filter(|&(at, _)| likely[at] != wanted(at)) {
+                *id = self.find_bytes(wanted(at)).unwrap_or(u32::MAX);
+            }
+        }
+        ids
     }
 
     /// The name that `name` is most likely a misspelling of, if any is close.

@@ -16,6 +16,7 @@ pub struct Problem {
     pub(crate) constraints: Arc<[Constraint]>,
     pub(crate) goals: Arc<[Goal]>,
     pub(crate) warnings: Arc<[Diagnostic]>,
+    pub(crate) digest: Arc<OnceLock<u64>>,
 }
 
 #[derive(Debug)]
@@ -157,7 +158,7 @@ impl Problem {
 
     /// Sixteen hex digits that identify the content, whatever the layout and the order of keys, objects and containers.
     pub fn digest(&self) -> String {
-        format!("{:016x}", digest::of(self))
+        format!("{:016x}", self.digest.get_or_init(|| digest::of(self)))
     }
 
     /// The same tables, shared, under other specs.
@@ -167,6 +168,6 @@ impl Problem {
         if report.has_errors() {
             return Err(report);
         }
-        Ok(Self { constraints: constraints.into(), goals: goals.into(), ..self.clone() })
+        Ok(Self { constraints: constraints.into(), goals: goals.into(), digest: Arc::default(), ..self.clone() })
     }
 }

@@ -253,3 +253,14 @@ fn errors_past_a_hundred_are_counted() {
     assert_eq!((invalid.errors.len(), invalid.more_errors), (100, 150));
     assert!(invalid.to_string().ends_with("\nand 150 more"));
 }
+
+#[test]
+fn a_broken_routing_config_is_not_also_called_unknown() {
+    check(
+        json!({
+            "routingConfigs": {"near": {"scope": "Rack", "partition": "job"}},
+            "routingDimensions": {"qps": {"routingConfig": "near"}},
+        }),
+        &[r#"/routingConfigs/near/scope: unknown scope "Rack"; did you mean "rack"?"#],
+    );
+}

@@ -120,3 +120,11 @@ fn the_digest_ignores_order_but_no_content() {
     digests.dedup();
     assert_eq!(digests.len(), 12);
 }
+
+#[test]
+fn the_examples_in_the_format_reference_read_without_a_warning() {
+    let page = include_str!("../../../../docs/format.md");
+    let examples = page.split("```json").skip(1).map(|rest| rest.split_once("```").unwrap().0);
+    let warnings: Vec<_> = examples.map(|text| parse_problem(text).unwrap().warnings().len()).collect();
+    assert_eq!(warnings, [0, 0]);
+}

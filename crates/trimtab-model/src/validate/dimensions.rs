@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{UNKNOWN, check_not_negative, check_number, each_part, find_part, find_scope, resolve};
+use super::{Lookup, UNKNOWN, check_not_negative, check_number, each_part, find_part, find_scope, resolve};
 use crate::{
     Diagnostic, Dimension, DynamicDimension, DynamicValues, Invalid, Map, Name, Names, ObjectId, Scope, Values,
     draft::{Draft, Lists, Parts, locate, names_of},
@@ -42,9 +42,8 @@ fn value_path(names: &NameList, at: usize) -> String {
     pointer("/values", names.get(at))
 }
 
-/// The number of each key of a table's `values`.
-fn resolve_keys(written: &NameList, names: &Names, what: &str, report: &mut Invalid) -> Vec<u32> {
-    let ids = resolve(written, names, what, &|at| value_path(written, at), report);
+/// Reports each key of a table's `values` that has the number of an earlier one.
+fn check_distinct(written: &NameList, ids: &[u32], names: &Names, report: &mut Invalid) {
     let mut seen = vec![0u64; names.len().div_ceil(64)];
     for (at, &id) in ids.iter().enumerate().filter(|&(_, &id)| id != UNKNOWN) {
         let (word, bit) = (&mut seen[id as usize / 64], 1 << (id % 64));
@@ -53,7 +52,6 @@ fn resolve_keys(written: &NameList, names: &Names, what: &str, report: &mut Inva
         }
         *word |= bit;
     }
-    ids
 }
 
 /// The lowest number that is not among `ids`.
@@ -63,15 +61,9 @@ fn first_left_out(ids: &[u32]) -> u32 {
     seen.iter().take_while(|&&seen| seen).count() as u32
 }
 
-/// The keys of the last object dimension. The next usually has the same, and one comparison is cheaper than hashing.
-#[derive(Default)]
-pub(super) struct Lookup(Option<(NameList, Vec<u32>)>);
-
 pub(super) fn sizes(name: &str, values: Values, tables: &Tables, last: &mut Lookup, report: &mut Invalid) -> Dimension {
-    let ids = match last.0.take() {
-        Some((written, ids)) if written == values.names && !report.has_errors() => ids,
-        _ => resolve_keys(&values.names, &tables.objects, &tables.object_name, report),
-    };
+    let ids = last.objects(&values.names, tables, &|at| value_path(&values.names, at), report);
+    check_distinct(&values.names, &ids, &tables.objects, report);
     let default = values.default.unwrap_or(0.0);
     check_number(default, || "/default".to_owned(), report);
     let objects = tables.objects.len();
@@ -94,7 +86,7 @@ pub(super) fn sizes(name: &str, values: Values, tables: &Tables, last: &mut Look
     } else {
         dense_sizes(&values, &ids, objects, report)
     };
-    last.0 = Some((values.names, ids));
+    *last = Lookup { written: values.names, ids };
     dimension
 }
 
@@ -215,7 +207,8 @@ pub(super) fn capacities(
 }
 
 fn capacity_table(values: &Values, scope: &Scope, report: &mut Invalid) -> CapacityTable {
-    let ids = resolve_keys(&values.names, &scope.items, &scope.name, report);
+    let ids = resolve(&values.names, &scope.items, &scope.name, &|at| value_path(&values.names, at), report);
+    check_distinct(&values.names, &ids, &scope.items, report);
     let default = values.default.unwrap_or(1.0);
     check_not_negative(default, "a capacity", || "/default".to_owned(), report);
     for (at, _) in values.vectors() {

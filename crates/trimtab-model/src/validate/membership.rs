@@ -2,7 +2,7 @@
 
 use std::{iter::repeat_n, sync::Arc};
 
-use super::{EMPTY_NAME, UNKNOWN, empty_tables, resolve};
+use super::{EMPTY_NAME, Lookup, UNKNOWN, empty_tables, resolve};
 use crate::{
     ContainerId, Diagnostic, Invalid, Name, Names, ObjectId, Partition, Scope,
     draft::{Draft, Lists, locate},
@@ -81,50 +81,47 @@ pub(super) fn assignment(draft: &mut Draft, report: &mut Invalid) -> Tables {
     tables
 }
 
-/// Lists of known things, with the last list that each thing is in.
-struct Resolved {
-    keys: Arc<Names>,
-    members: Vec<u32>,
-    ends: Vec<usize>,
-    list_of: Arc<[u32]>,
-    overlaps: bool,
-}
-
-fn resolve_lists(lists: Lists, things: &Names, what: &str, may_overlap: bool, report: &mut Invalid) -> Resolved {
-    let Lists { keys, members: written, ends } = lists;
-    let keys = declare(keys, report);
-    let path = |at| member_path(&keys, &ends, at);
-    let members = resolve(&written, things, what, &path, report);
+/// The last list that each of `things` is in, and whether any is in several.
+fn invert(
+    (keys, ends): (&Names, &[usize]),
+    members: &[u32],
+    (things, what): (&Names, &str),
+    may_overlap: bool,
+    report: &mut Invalid,
+) -> (Arc<[u32]>, bool) {
     let mut list_of = vec![UNKNOWN; things.len()];
     let mut overlaps = false;
     for list in 0..keys.len() as u32 {
-        for at in span(&ends, list as usize).filter(|&at| members[at] != UNKNOWN) {
+        for at in span(ends, list as usize).filter(|&at| members[at] != UNKNOWN) {
             let before = std::mem::replace(&mut list_of[members[at] as usize], list);
             overlaps |= before != UNKNOWN;
             if before == list || (before != UNKNOWN && !may_overlap) {
-                let message = || listed_twice(what, written.get(at), keys.name(before), keys.name(list));
-                report.error_with(|| Diagnostic::new(path(at), message()));
+                let message = || listed_twice(what, things.name(members[at]), keys.name(before), keys.name(list));
+                report.error_with(|| Diagnostic::new(member_path(keys, ends, at), message()));
             }
         }
     }
-    Resolved { keys, members, ends, list_of: list_of.into(), overlaps }
+    (list_of.into(), overlaps)
 }
 
-pub(super) fn scope(name: Name, items: Lists, tables: &mut Tables, report: &mut Invalid) {
+pub(super) fn scope(name: Name, lists: Lists, tables: &mut Tables, report: &mut Invalid) {
     if name == tables.container_name {
         return report.error("", "this scope is built in, and has one item for each container");
     }
-    let Resolved { keys, members, ends, list_of, .. } =
-        resolve_lists(items, &tables.containers, &tables.container_name, false, report);
-    let members = members.into_iter().map(ContainerId).collect();
-    let scope = Scope { name: name.clone(), items: keys, item_of: list_of, members, ends, is_containers: false };
-    tables.scopes.insert(name, Arc::new(scope));
+    let Lists { keys, members: written, ends } = lists;
+    let (items, containers, what) = (declare(keys, report), &*tables.containers, &*tables.container_name);
+    let ids = resolve(&written, containers, what, &|at| member_path(&items, &ends, at), report);
+    let (item_of, _) = invert((&items, &ends), &ids, (containers, what), false, report);
+    let members = ids.into_iter().map(ContainerId).collect();
+    tables.scopes.insert(name.clone(), Arc::new(Scope { name, items, item_of, members, ends, is_containers: false }));
 }
 
-pub(super) fn partition(name: Name, groups: Lists, tables: &mut Tables, report: &mut Invalid) {
-    let Resolved { keys, members, ends, list_of, overlaps } =
-        resolve_lists(groups, &tables.objects, &tables.object_name, true, report);
-    let members = members.into_iter().map(ObjectId).collect();
-    let partition = Partition { name: name.clone(), groups: keys, group_of: list_of, members, ends, overlaps };
-    tables.partitions.insert(name, Arc::new(partition));
+pub(super) fn partition(name: Name, lists: Lists, tables: &mut Tables, last: &mut Lookup, report: &mut Invalid) {
+    let Lists { keys, members: written, ends } = lists;
+    let groups = declare(keys, report);
+    let ids = last.objects(&written, tables, &|at| member_path(&groups, &ends, at), report);
+    let (group_of, overlaps) = invert((&groups, &ends), &ids, (&tables.objects, &tables.object_name), true, report);
+    let members = ids.iter().copied().map(ObjectId).collect();
+    tables.partitions.insert(name.clone(), Arc::new(Partition { name, groups, group_of, members, ends, overlaps }));
+    *last = Lookup { written, ids };
 }

@@ -40,13 +40,14 @@ pub(crate) fn problem(mut draft: Draft) -> Result<Problem, Invalid> {
     each_part(draft.scopes, "scopes", &mut report, |name, items, report| {
         membership::scope(name, items, &mut tables, report);
     });
+    let mut lookup = Lookup::default();
     each_part(draft.partitions, "partitions", &mut report, |name, groups, report| {
-        membership::partition(name, groups, &mut tables, report);
+        membership::partition(name, groups, &mut tables, &mut lookup, report);
     });
+    let configs: Names = draft.routing_configs.iter().map(|(name, _)| name).collect();
     each_part(draft.routing_configs, "routingConfigs", &mut report, |name, config, report| {
         routing::config(name, config, &mut tables, report);
     });
-    let mut lookup = dimensions::Lookup::default();
     each_part(draft.object_dimensions, "objectDimensions", &mut report, |name, values, report| {
         let sizes = dimensions::sizes(&name, values, &tables, &mut lookup, report);
         declare_dimension(name, Some(sizes), &mut tables, report);
@@ -55,7 +56,7 @@ pub(crate) fn problem(mut draft: Draft) -> Result<Problem, Invalid> {
         declare_dimension(name, dimensions::dynamic(values, &tables, report), &mut tables, report);
     });
     each_part(draft.routing_dimensions, "routingDimensions", &mut report, |name, values, report| {
-        declare_dimension(name, routing::dimension(&values, &tables, report), &mut tables, report);
+        declare_dimension(name, routing::dimension(&values, &configs, &tables, report), &mut tables, report);
     });
     dimensions::capacities(draft.container_dimensions, draft.scope_dimensions, &mut tables, &mut report);
     entries(&mut draft.constraints, &mut draft.goals, draft.policy, &mut report);
@@ -67,6 +68,7 @@ pub(crate) fn problem(mut draft: Draft) -> Result<Problem, Invalid> {
         constraints: draft.constraints.into(),
         goals: draft.goals.into(),
         warnings: report.warnings.into(),
+        digest: Arc::default(),
     })
 }
 
@@ -142,6 +144,30 @@ pub(crate) fn resolve(
         report.error_with(|| Diagnostic::new(path(at), unknown(what, list.get(at), names.iter())));
     }
     ids
+}
+
+/// The last list of objects that was resolved. Tables that are made from the same rows list the same objects in the
+/// same order, and one comparison is far cheaper than a look-up for each.
+#[derive(Default)]
+struct Lookup {
+    written: NameList,
+    ids: Vec<u32>,
+}
+
+impl Lookup {
+    /// As [`resolve`], for objects.
+    fn objects(
+        &self,
+        list: &NameList,
+        tables: &Tables,
+        path: &dyn Fn(usize) -> String,
+        report: &mut Invalid,
+    ) -> Vec<u32> {
+        if *list == self.written && !self.ids.contains(&UNKNOWN) {
+            return self.ids.clone();
+        }
+        resolve(list, &tables.objects, &tables.object_name, path, report)
+    }
 }
 
 #[inline]

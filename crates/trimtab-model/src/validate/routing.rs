@@ -141,10 +141,16 @@ fn check_latencies(routing: &Routing, report: &mut Invalid) {
     }
 }
 
-pub(super) fn dimension(written: &RoutedValues, tables: &Tables, report: &mut Invalid) -> Option<Dimension> {
+pub(super) fn dimension(
+    written: &RoutedValues,
+    configs: &Names,
+    tables: &Tables,
+    report: &mut Invalid,
+) -> Option<Dimension> {
     check_numbers(written, report);
-    let config =
-        find_part(&tables.routings, "routing config", &written.routing_config, "routingConfig", report)?.clone();
+    within(report, "routingConfig", |report| find(configs, "routing config", &written.routing_config, report));
+    // A config that is declared but could not be built has its own error.
+    let config = tables.routings.get(&written.routing_config)?.clone();
     let mut dense = |map, key, default| {
         let mut dense = vec![default; config.partition.groups.len()];
         each_entry(map, key, (&config.partition.groups, "group"), report, &mut |group, &value, _| {

@@ -113,3 +113,15 @@ fn the_catalogue_gives_file_names_types_and_defaults() {
     assert_eq!(field("routingConfigForLimit").default, Literal::Absent);
     assert_eq!((kind.constraint, kind.goal, catalogue::kinds().len()), (true, true, 53));
 }
+
+#[test]
+fn each_of_many_names_finds_its_own_value() {
+    // Enough names that some share the few bits of hash that a look-up tries first.
+    let tasks = || (0..20_000).map(|task| (format!("task{task}"), task));
+    let builder = Problem::builder("task", "host").container("h", tasks().map(|(name, _)| name));
+    let problem = builder.object_dimension("a", tasks().rev()).object_dimension("b", tasks().rev()).build().unwrap();
+    for name in ["a", "b"] {
+        let Some(Dimension::Plain(sizes)) = problem.dimension(name) else { panic!() };
+        assert!(sizes.iter().copied().eq((0..20_000).map(f64::from)));
+    }
+}
