@@ -105,7 +105,11 @@ impl Builder {
             if policy != Policy::Soft && !past.is_zero() {
                 self.draft.borrow_mut().graph.requirements.push(Requirement { node: past.node, constraint });
             }
-            let charged = if policy == Policy::Soft { self.scalar(1.0) } else { rows.by_row(allowed).step() };
+            let charged = match policy {
+                Policy::Default => rows.by_row(allowed).step(),
+                Policy::Soft => self.scalar(1.0),
+                _ => continue,
+            };
             if !charged.is_zero() {
                 self.add_term(rows.by_row(rows.amount) * charged, charge.per_unit, charge.level);
                 self.add_term(rows.by_row(rows.judged).step() * charged, charge.per_row, charge.level);

@@ -1,0 +1,12 @@
+//! Tests of the graph and of the specs' lowerings, through the public API.
+
+mod cases;
+mod conformance;
+mod fleet;
+mod invalid;
+mod invariance;
+mod nodes;
+mod scale;
+mod scores;
+mod sharing;
+mod warnings;
