@@ -1,1 +1,24 @@
-//! Incremental evaluation of trimtab's expression graph.
+//! Incremental evaluation of trimtab's expression graph: what a move would change, and applying it.
+//!
+//! A [`Program`] sorts the graph's terms and requirements into three tiers, fastest first:
+//!
+//! 1. *Lanes*: piecewise functions of one load by place. The [`Screen`] prices many candidates at once on these.
+//! 2. *Kernels*: the same for loads by group, and for a sum of such cells that is bent once more.
+//! 3. A general propagator, for any other node.
+//!
+//! An [`Engine`] holds one assignment and the state of all three. Tiers 2 and 3 together are called *the rest*.
+
+mod channel;
+mod compile;
+mod engine;
+mod general;
+mod kernel;
+mod placement;
+mod reach;
+mod screen;
+
+pub use channel::Channel;
+pub use compile::{Guide, Program};
+pub use engine::{Engine, Move};
+pub use placement::Placement;
+pub use screen::{BATCH, Lane, Pressure, Screen};

@@ -35,6 +35,16 @@ impl<'a> Values<'a> {
         self.families
     }
 
+    /// The graph.
+    pub fn graph(&self) -> &'a Graph {
+        self.graph
+    }
+
+    /// The assignment.
+    pub fn assignment(&self) -> &'a [ContainerId] {
+        self.assignment
+    }
+
     /// The values that a node holds. The cells that a grid does not hold have its background.
     pub fn family(&self, node: NodeId) -> &Family {
         self.families[node.index()].get_or_init(|| self.compute(node))

@@ -1,0 +1,113 @@
+//! From a graph to the plans of its three tiers.
+
+mod curve;
+mod split;
+
+use std::sync::Arc;
+
+use split::Splitter;
+use trimtab_ir::{Builder, Graph, NodeId};
+
+use crate::Channel;
+use crate::general::GeneralPlan;
+use crate::kernel::KernelPlan;
+use crate::reach::Reach;
+use crate::screen::LanePlan;
+
+/// Every candidate pays for every lane, so further ones wait with the rest for the candidates that pass.
+const MAX_LANES: usize = 64;
+
+/// A sum that only guides a search: a node over all its keys, times a weight.
+#[derive(Clone, Copy, Debug)]
+pub struct Guide {
+    /// What is summed.
+    pub node: NodeId,
+    /// The factor on the sum.
+    pub weight: f64,
+    /// Where it is kept.
+    pub channel: Channel,
+}
+
+/// What a node adds to a channel: its values, or if it `counts`, 1 for each that is above the tolerance.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Summand {
+    pub node: NodeId,
+    pub weight: f64,
+    pub channel: Channel,
+    pub counts: bool,
+}
+
+/// A graph, compiled for incremental evaluation. Any number of engines share one.
+#[derive(Debug)]
+pub struct Program {
+    pub(crate) graph: Graph,
+    pub(crate) summands: Vec<Summand>,
+    pub(crate) lanes: Vec<Arc<LanePlan>>,
+    pub(crate) kernels: Vec<KernelPlan>,
+    pub(crate) kernel_reach: Reach,
+    pub(crate) general: GeneralPlan,
+    /// By channel: whether anything but a lane adds to it.
+    pub(crate) in_rest: Vec<bool>,
+}
+
+impl Program {
+    /// Compiles the terms and requirements of `graph`, and `guides`, whose nodes are in it too.
+    pub fn new(graph: &Graph, guides: &[Guide]) -> Self {
+        let summands = summands(graph, guides);
+        let builder = Builder::extending(graph.clone());
+        let mut splitter = Splitter::new(&builder);
+        summands.iter().for_each(|&summand| splitter.add(summand));
+        let (kernels, left_over) = splitter.finish();
+        match builder.finish() {
+            Ok(extended) => Self::assemble(extended, summands, kernels, &left_over),
+            // Rearranging can overflow, or nest too deep, where the graph itself does not.
+            Err(_) => Self::unfused(graph, guides),
+        }
+    }
+
+    /// The same sums, all left to the general propagator.
+    pub fn unfused(graph: &Graph, guides: &[Guide]) -> Self {
+        let summands = summands(graph, guides);
+        Self::assemble(graph.clone(), summands.clone(), Vec::new(), &summands)
+    }
+
+    fn assemble(graph: Graph, summands: Vec<Summand>, fused: Vec<KernelPlan>, left_over: &[Summand]) -> Self {
+        let (mut lanes, mut kernels) = (Vec::new(), Vec::new());
+        for kernel in fused {
+            if lanes.len() < MAX_LANES && LanePlan::suits(&graph, &kernel) {
+                lanes.push(Arc::new(LanePlan::new(&graph, kernel)));
+            } else {
+                kernels.push(kernel);
+            }
+        }
+        let mut in_rest = vec![false; Channel::count(graph.levels())];
+        let channels = kernels.iter().flat_map(KernelPlan::channels).chain(left_over.iter().map(|sum| sum.channel));
+        channels.for_each(|channel| in_rest[channel.index()] = true);
+        let kernel_reach = Reach::new(&graph, &kernels.iter().map(|kernel| &kernel.load).collect::<Vec<_>>());
+        let general = GeneralPlan::new(&graph, left_over);
+        Self { graph, summands, lanes, kernels, kernel_reach, general, in_rest }
+    }
+
+    /// The graph that was compiled, with whatever nodes compiling added.
+    pub fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
+    /// Whether the screen misses some of what moves do to a channel.
+    pub fn is_in_rest(&self, channel: Channel) -> bool {
+        self.in_rest[channel.index()]
+    }
+
+    /// Roughly how many lanes' worth of work the rest takes for one object's move.
+    pub fn rest_work(&self) -> usize {
+        2 * self.kernels.len().min(8) + 4 * self.general.stages().min(32)
+    }
+}
+
+fn summands(graph: &Graph, guides: &[Guide]) -> Vec<Summand> {
+    let sum = |node, weight, channel| Summand { node, weight, channel, counts: channel == Channel::BROKEN };
+    let terms = graph.terms().iter().map(|term| sum(term.node, term.weight, Channel::level(term.level)));
+    let requirements = graph.requirements().iter();
+    let excesses = requirements.flat_map(|must| [Channel::BROKEN, Channel::EXCESS].map(|to| sum(must.node, 1.0, to)));
+    excesses.chain(terms).chain(guides.iter().map(|guide| sum(guide.node, guide.weight, guide.channel))).collect()
+}

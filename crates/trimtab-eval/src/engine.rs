@@ -1,0 +1,189 @@
+//! One assignment, and everything that follows from it.
+
+use std::sync::Arc;
+
+use trimtab_ir::{Graph, Key, Load, Values};
+use trimtab_model::{ContainerId, ObjectId};
+
+use crate::general::General;
+use crate::kernel::{Kernel, Workspace};
+use crate::{Channel, Placement, Program, Screen};
+
+/// The target of a move that only takes its object away, to see what that would gain.
+const VANISHED: ContainerId = ContainerId(u32::MAX);
+
+/// One object's part in a move. No object may have two parts in one move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Move {
+    /// What moves.
+    pub object: ObjectId,
+    /// Where it goes.
+    pub to: ContainerId,
+}
+
+/// Moves, and the assignment that they start from.
+pub(crate) struct Trial<'a> {
+    pub graph: &'a Graph,
+    pub assignment: &'a [ContainerId],
+    pub moves: &'a [Move],
+}
+
+impl Trial<'_> {
+    /// Calls `add(key, change in value, change in the number of parts)` for each part of a load that comes or goes.
+    #[inline]
+    pub fn for_each_change(&self, load: &Load, mut add: impl FnMut(Key, f64, i32)) {
+        for &Move { object, to } in self.moves {
+            load.cells(self.graph, object, self.assignment[object.index()], |key, size| add(key, -size, -1));
+            if to != VANISHED {
+                load.cells(self.graph, object, to, |key, size| add(key, size, 1));
+            }
+        }
+    }
+}
+
+/// Prices moves and applies them, in time that follows what they touch.
+#[derive(Clone, Debug)]
+pub struct Engine {
+    program: Arc<Program>,
+    placement: Placement,
+    screen: Screen,
+    rest: Rest,
+    weights: Vec<f64>,
+    /// Each channel's total at the last [`Self::mark`], and its change since.
+    marked: Vec<f64>,
+    changes: Vec<f64>,
+}
+
+#[derive(Clone, Debug)]
+struct Rest {
+    kernels: Vec<Kernel>,
+    general: General,
+    space: Workspace,
+    reached: Vec<u32>,
+}
+
+impl Rest {
+    #[inline]
+    fn run<const KEEP: bool>(&mut self, program: &Program, trial: &Trial<'_>, sink: &mut impl FnMut(Channel, f64)) {
+        program.kernel_reach.for_each(trial.moves, &mut self.reached, |at| {
+            self.kernels[at].run::<KEEP>(&program.kernels[at], trial, &mut self.space, sink);
+        });
+        if program.general.stages() > 0 {
+            self.general.run(&program.general, trial, KEEP).iter().for_each(|&(channel, change)| sink(channel, change));
+        }
+    }
+}
+
+impl Engine {
+    /// An engine at `assignment`, with every weight 0.
+    pub fn new(program: Arc<Program>, assignment: &[ContainerId]) -> Self {
+        let graph = &program.graph;
+        let values = Values::new(graph, assignment);
+        let zeros = vec![0.0; Channel::count(graph.levels())];
+        let mut marked = zeros.clone();
+        for summand in &program.summands {
+            let total = if summand.counts { values.broken_keys(summand.node) } else { values.total(summand.node) };
+            marked[summand.channel.index()] += summand.weight * total;
+        }
+        let rest = Rest {
+            kernels: program.kernels.iter().map(|plan| Kernel::new(plan, &values)).collect(),
+            general: General::new(&program.general, &values),
+            space: Workspace::default(),
+            reached: Vec::new(),
+        };
+        let screen = Screen::new(&program.lanes, &values);
+        let placement = Placement::new(graph.containers(), graph.initial().clone(), assignment);
+        drop(values);
+        Self { program, placement, screen, rest, weights: zeros.clone(), marked, changes: zeros }
+    }
+
+    /// What the engine runs.
+    pub fn program(&self) -> &Arc<Program> {
+        &self.program
+    }
+
+    /// The assignment.
+    #[inline]
+    pub fn placement(&self) -> &Placement {
+        &self.placement
+    }
+
+    /// The lanes, which price candidates in bulk.
+    #[inline]
+    pub fn screen(&self) -> &Screen {
+        &self.screen
+    }
+
+    /// The lanes, for supposing moves and weighing single limits.
+    #[inline]
+    pub fn screen_mut(&mut self) -> &mut Screen {
+        &mut self.screen
+    }
+
+    /// Sets what each channel counts for in a cost, by [`Channel::index`]. Single limits lose their own weights.
+    pub fn weigh(&mut self, weights: &[f64]) {
+        self.weights.copy_from_slice(weights);
+        self.screen.weigh(weights);
+    }
+
+    /// A channel's total. Rounding adds up in it, so only an engine that is new has it exactly.
+    #[inline]
+    pub fn total(&self, channel: Channel) -> f64 {
+        self.marked[channel.index()] + self.change(channel)
+    }
+
+    /// How much a channel has changed since the last [`Self::mark`].
+    #[inline]
+    pub fn change(&self, channel: Channel) -> f64 {
+        self.changes[channel.index()]
+    }
+
+    /// Measures changes from here on.
+    pub fn mark(&mut self) {
+        self.marked.iter_mut().zip(&mut self.changes).for_each(|(marked, change)| *marked += std::mem::take(change));
+    }
+
+    /// Whether every requirement is met.
+    #[inline]
+    pub fn is_feasible(&self) -> bool {
+        self.total(Channel::BROKEN) < 0.5
+    }
+
+    /// The part of a move's cost that the screen does not see.
+    #[inline]
+    pub fn rest_cost(&mut self, moves: &[Move]) -> f64 {
+        let trial = Trial { graph: &self.program.graph, assignment: self.placement.assignment(), moves };
+        let (weights, mut cost) = (&self.weights, 0.0);
+        self.rest.run::<false>(&self.program, &trial, &mut |channel, change| cost += weights[channel.index()] * change);
+        cost
+    }
+
+    /// [`Self::rest_cost`] of making an object vanish. Below 0, the object is to blame for something.
+    pub fn rest_cost_without(&mut self, object: ObjectId) -> f64 {
+        self.rest_cost(&[Move { object, to: VANISHED }])
+    }
+
+    /// Sets `changes`, by [`Channel::index`], to what a move would do to each channel.
+    pub fn preview(&mut self, moves: &[Move], changes: &mut [f64]) {
+        changes.fill(0.0);
+        self.run::<false>(moves, changes);
+    }
+
+    /// Makes a move.
+    pub fn apply(&mut self, moves: &[Move]) {
+        let mut changes = std::mem::take(&mut self.changes);
+        self.run::<true>(moves, &mut changes);
+        self.changes = changes;
+        moves.iter().for_each(|step| self.placement.relocate(step.object, step.to));
+    }
+
+    fn run<const KEEP: bool>(&mut self, moves: &[Move], changes: &mut [f64]) {
+        self.screen.forget();
+        let trial = Trial { graph: &self.program.graph, assignment: self.placement.assignment(), moves };
+        let mut sink = |channel: Channel, change| changes[channel.index()] += change;
+        for lane in &mut self.screen.lanes {
+            lane.kernel.run::<KEEP>(&lane.plan.kernel, &trial, &mut self.rest.space, &mut sink);
+        }
+        self.rest.run::<KEEP>(&self.program, &trial, &mut sink);
+    }
+}

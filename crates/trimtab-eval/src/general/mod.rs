@@ -1,0 +1,209 @@
+//! The general propagator: carries a move through any nodes, stage by stage.
+
+mod plan;
+mod ranked;
+mod reader;
+mod setup;
+mod store;
+mod tide;
+
+pub(crate) use plan::GeneralPlan;
+use plan::{Output, Reader, Stage};
+use ranked::Rankings;
+use store::Store;
+use tide::Tide;
+use trimtab_ir::{Key, MapOp};
+
+use crate::engine::Trial;
+use crate::{Channel, Move};
+
+#[derive(Clone, Debug)]
+enum StageState {
+    None,
+    Ranked(Rankings),
+    /// With the threshold and the changed levels of the trial.
+    Tides {
+        tides: Vec<Tide>,
+        threshold: f64,
+        levels: Vec<(u32, f64, [f64; 2])>,
+    },
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct General {
+    stores: Vec<Store>,
+    states: Vec<StageState>,
+    /// The moves of the trial that is still open, so that keeping it need not run it again.
+    open: Vec<Move>,
+    changes: Vec<(Channel, f64)>,
+    /// A bit for each stage whose inputs the trial has changed.
+    due: Vec<u64>,
+    touched_stores: Vec<usize>,
+    touched_states: Vec<usize>,
+    keys: Vec<Key>,
+    products: Vec<(Key, [f64; 2])>,
+    registers: Vec<[f64; 2]>,
+    reached: Vec<u32>,
+}
+
+impl General {
+    /// What a trial changes. If `keep`, that becomes the state.
+    pub fn run(&mut self, plan: &GeneralPlan, trial: &Trial<'_>, keep: bool) -> &[(Channel, f64)] {
+        if self.open != trial.moves || self.open.is_empty() {
+            self.settle(false);
+            self.open.extend(trial.moves);
+            self.propagate(plan, trial);
+        }
+        if keep {
+            self.settle(true);
+        }
+        &self.changes
+    }
+
+    fn settle(&mut self, keep: bool) {
+        self.open.clear();
+        self.touched_stores.drain(..).for_each(|store| self.stores[store].settle(keep));
+        for stage in self.touched_states.drain(..) {
+            match &mut self.states[stage] {
+                StageState::Ranked(rankings) => rankings.settle(keep),
+                StageState::Tides { tides, threshold, levels } if keep => {
+                    tides.iter_mut().for_each(|tide| tide.keep(*threshold, levels));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn propagate(&mut self, plan: &GeneralPlan, trial: &Trial<'_>) {
+        self.changes.clear();
+        let mut reached = std::mem::take(&mut self.reached);
+        plan.reach.for_each(trial.moves, &mut reached, |position| {
+            let (load, store) = &plan.loads[position];
+            trial.for_each_change(load, |key, value, count| self.stores[*store].add(key, value, count));
+            self.wrote(plan, *store);
+        });
+        self.reached = reached;
+        for word in 0..self.due.len() {
+            while self.due[word] != 0 {
+                let stage = 64 * word + self.due[word].trailing_zeros() as usize;
+                self.due[word] &= self.due[word] - 1;
+                self.run_stage(plan, stage);
+            }
+        }
+    }
+
+    #[inline]
+    fn wrote(&mut self, plan: &GeneralPlan, store: usize) {
+        if self.stores[store].is_touched() {
+            self.touched_stores.push(store);
+            if self.stores[store].changed().next().is_some() {
+                plan.stores[store].readers.iter().for_each(|&stage| self.due[stage / 64] |= 1 << (stage % 64));
+            }
+        }
+    }
+
+    fn run_stage(&mut self, plan: &GeneralPlan, stage: usize) {
+        let output = match &plan.stages[stage] {
+            Stage::Pointwise(reader, output) => {
+                self.pointwise(stage, reader, output);
+                output
+            }
+            Stage::Tide { level, threshold, weights, output, .. } => {
+                self.tide(stage, level, threshold, weights, output);
+                output
+            }
+            &Stage::Join(sides, left_side, store) => {
+                self.join(sides, left_side, store);
+                return self.wrote(plan, store);
+            }
+        };
+        if let &(Output::Fold(.., store) | Output::Copy(store)) = output {
+            self.wrote(plan, store);
+        }
+    }
+
+    fn pointwise(&mut self, stage: usize, reader: &Reader, output: &Output) {
+        reader.dirty_keys(&self.stores, &mut self.keys);
+        let (mut sum, mut count) = (0.0, 0.0);
+        for &key in &self.keys {
+            let [old, new] = reader.read(&self.stores, &mut self.registers, key);
+            match (output, &mut self.states[stage]) {
+                _ if old == new => {}
+                (Output::Channels(_), _) => {
+                    sum += new - old;
+                    count += MapOp::Step.apply(new) - MapOp::Step.apply(old);
+                }
+                (Output::Fold(_, route, store), StageState::Ranked(rankings)) => route.targets(key, |to, weight| {
+                    rankings.replace(&mut self.stores[*store], to, weight * old, weight * new);
+                }),
+                (Output::Fold(_, route, store), _) => route.targets(key, |to, weight| {
+                    self.stores[*store].add(to, weight * (new - old), arrivals(old, new));
+                }),
+                (Output::Copy(store), _) => self.stores[*store].set(key, new, arrivals(old, new)),
+            }
+        }
+        match (output, &mut self.states[stage]) {
+            (Output::Channels(summands), _) if sum != 0.0 || count != 0.0 => self.changes.extend(
+                summands.iter().map(|part| (part.channel, part.weight * if part.counts { count } else { sum })),
+            ),
+            (Output::Fold(fold, route, store), StageState::Ranked(rankings)) => {
+                rankings.conclude(&mut self.stores[*store], *fold, |key| route.fan_in(reader.sizes, key));
+                self.touched_states.push(stage);
+            }
+            _ => {}
+        }
+    }
+
+    fn tide(&mut self, stage: usize, level: &Reader, threshold_of: &Reader, weights: &[f64], output: &Output) {
+        let StageState::Tides { tides, threshold, levels } = &mut self.states[stage] else { return };
+        level.dirty_keys(&self.stores, &mut self.keys);
+        levels.clear();
+        let read = |key: &Key| (key.0, weights[key.0 as usize], level.read(&self.stores, &mut self.registers, *key));
+        levels.extend(self.keys.iter().map(read));
+        *threshold = threshold_of.read(&self.stores, &mut self.registers, Key(0, 0))[1];
+        let change: f64 = tides.iter().map(|tide| tide.change(*threshold, levels)).sum();
+        self.touched_states.push(stage);
+        match output {
+            Output::Channels(summands) => {
+                self.changes.extend(summands.iter().map(|sum| (sum.channel, sum.weight * change)))
+            }
+            Output::Fold(.., store) | Output::Copy(store) => self.stores[*store].add(Key(0, 0), change, 0),
+        }
+    }
+
+    fn join(&mut self, sides: [(usize, usize); 2], left_side: usize, store: usize) {
+        self.keys.clear();
+        for (input, side) in sides {
+            self.keys.extend(self.stores[input].changed().map(|key| Key(key.on(side), 0)));
+        }
+        self.keys.sort_unstable();
+        self.keys.dedup();
+        for entry in &self.keys {
+            for_each_product(&self.stores, sides, left_side, entry.0, |key, values| self.products.push((key, values)));
+        }
+        for (key, [old, new]) in self.products.drain(..).filter(|product| product.1[0] != product.1[1]) {
+            self.stores[store].add(key, new - old, arrivals(old, new));
+        }
+    }
+}
+
+/// Visits what one key of a join's shared axis adds to the result, before and after the trial.
+fn for_each_product(
+    stores: &[Store],
+    [(left, left_shared), (right, right_shared)]: [(usize, usize); 2],
+    left_side: usize,
+    entry: u32,
+    mut visit: impl FnMut(Key, [f64; 2]),
+) {
+    stores[left].for_each_along(left_shared, entry, |a, x| {
+        stores[right].for_each_along(right_shared, entry, |b, y| {
+            visit(Key::with(left_side, a.on(1 - left_shared), b.on(1 - right_shared)), [x[0] * y[0], x[1] * y[1]]);
+        });
+    });
+}
+
+/// The change in the number of parts of a sum that are not 0.
+#[inline]
+fn arrivals(old: f64, new: f64) -> i32 {
+    i32::from(new != 0.0) - i32::from(old != 0.0)
+}

@@ -1,0 +1,168 @@
+//! Fused kernels: a load, piecewise functions of its cells, and piecewise functions of sums of those.
+
+mod cells;
+mod lookup;
+mod piece;
+
+pub(crate) use cells::Tally;
+use cells::{Cells, Layout};
+pub(crate) use lookup::Lookup;
+pub(crate) use piece::Piece;
+use trimtab_ir::{Graph, Interval, Key, Load, Node, NodeId, Shape, Values};
+
+use crate::Channel;
+use crate::engine::Trial;
+
+/// Up to this many changed cells are merged by searching, and more by sorting.
+const FEW_CELLS: usize = 12;
+
+/// A function of the cells, summed along an axis, and functions of that sum.
+#[derive(Debug)]
+pub(crate) struct RollupPlan {
+    pub sum: NodeId,
+    /// The side of a cell's key that says which sum it is in; `None` if there is one sum.
+    pub side: Option<usize>,
+    pub inner: Vec<Piece>,
+    pub outer: Vec<(Piece, Channel)>,
+}
+
+#[derive(Debug)]
+pub(crate) struct KernelPlan {
+    pub load: Load,
+    pub shape: Shape,
+    layout: Layout,
+    pub pieces: Vec<(Piece, Channel)>,
+    pub rollups: Vec<RollupPlan>,
+    /// A cell that stays between these values changes nothing.
+    quiet: Interval,
+}
+
+impl KernelPlan {
+    pub fn new(
+        graph: &Graph,
+        node: NodeId,
+        pieces: Vec<(Piece, Channel)>,
+        rollups: Vec<RollupPlan>,
+        quiet: Interval,
+    ) -> Self {
+        let Node::Load(load) = graph.node(node) else { unreachable!("kernels are gathered by load") };
+        let shape = graph.shape(node);
+        Self { load: load.clone(), shape, layout: Layout::of(graph, load, shape), pieces, rollups, quiet }
+    }
+
+    pub fn channels(&self) -> impl Iterator<Item = Channel> + '_ {
+        self.pieces.iter().chain(self.rollups.iter().flat_map(|rollup| &rollup.outer)).map(|piece| piece.1)
+    }
+}
+
+/// Room to work in, shared by all kernels.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Workspace {
+    changes: Vec<(Key, Tally)>,
+    /// The cells that are not quiet: key, old value, new value, change.
+    loud: Vec<(Key, f64, f64, f64)>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Kernel {
+    cells: Cells,
+    sums: Vec<Vec<f64>>,
+}
+
+impl Kernel {
+    pub fn new(plan: &KernelPlan, values: &Values<'_>) -> Self {
+        Self {
+            cells: Cells::new(values.graph(), &plan.load, plan.shape, &plan.layout, values.assignment()),
+            sums: plan.rollups.iter().map(|rollup| values.family(rollup.sum).values().to_vec()).collect(),
+        }
+    }
+
+    /// The cells of a load that has no groups.
+    #[inline]
+    pub fn loads(&self) -> &[Tally] {
+        &self.cells.dense
+    }
+
+    #[inline]
+    pub fn loads_mut(&mut self) -> &mut [Tally] {
+        &mut self.cells.dense
+    }
+
+    /// Tells `sink` how the trial changes each channel, and if `KEEP`, takes on the new state.
+    #[inline]
+    pub fn run<const KEEP: bool>(
+        &mut self,
+        plan: &KernelPlan,
+        trial: &Trial<'_>,
+        space: &mut Workspace,
+        sink: &mut impl FnMut(Channel, f64),
+    ) {
+        let Workspace { changes, loud } = space;
+        changes.clear();
+        loud.clear();
+        trial.for_each_change(&plan.load, |key, value, count| note(changes, key, Tally { value, count }));
+        merge(changes);
+        for &(key, change) in changes.iter().filter(|change| change.1 != Tally::default()) {
+            let old = self.cells.get(trial.graph, &plan.load, &plan.layout, trial.assignment, key);
+            let new = old.plus(change);
+            if KEEP {
+                self.cells.set(&plan.layout, key, new);
+            }
+            if old.value.min(new.value) < plan.quiet.low || old.value.max(new.value) > plan.quiet.high {
+                loud.push((key, old.value, new.value, change.value));
+            }
+        }
+        for &(key, old, new, by) in loud.iter() {
+            emit(&plan.pieces, key, old, new, by, sink);
+        }
+        for (rollup, sums) in plan.rollups.iter().zip(&mut self.sums) {
+            changes.clear();
+            for &(key, old, new, by) in loud.iter() {
+                let value = rollup.inner.iter().map(|piece| piece.change(key, old, new, by)).sum();
+                note(changes, Key(rollup.side.map_or(0, |side| key.on(side)), 0), Tally { value, count: 0 });
+            }
+            merge(changes);
+            for &(key, Tally { value: by, .. }) in changes.iter().filter(|change| change.1.value != 0.0) {
+                let old = sums[key.0 as usize];
+                // What is left when a sum cancels is rounding, which a step would take for something.
+                let new = if (old + by).abs() <= 1e-11 * old.abs() { 0.0 } else { old + by };
+                if KEEP {
+                    sums[key.0 as usize] = new;
+                }
+                emit(&rollup.outer, key, old, new, by, sink);
+            }
+        }
+    }
+}
+
+#[inline]
+fn emit(pieces: &[(Piece, Channel)], key: Key, old: f64, new: f64, by: f64, sink: &mut impl FnMut(Channel, f64)) {
+    for (piece, channel) in pieces {
+        let change = piece.change(key, old, new, by);
+        if change != 0.0 {
+            sink(*channel, change);
+        }
+    }
+}
+
+#[inline]
+fn note(changes: &mut Vec<(Key, Tally)>, key: Key, change: Tally) {
+    match changes.iter_mut().take(FEW_CELLS).find(|known| known.0 == key) {
+        Some(known) => known.1.add(change.value, change.count),
+        None => changes.push((key, change)),
+    }
+}
+
+#[inline]
+fn merge(changes: &mut Vec<(Key, Tally)>) {
+    if changes.len() > FEW_CELLS {
+        changes.sort_unstable_by_key(|change| change.0.packed());
+        changes.dedup_by(|next, kept| {
+            let same = next.0 == kept.0;
+            if same {
+                kept.1.add(next.1.value, next.1.count);
+            }
+            same
+        });
+    }
+}

@@ -1,0 +1,127 @@
+//! A piece of a lane with its weight multiplied in, and the loops that price it.
+
+use trimtab_ir::{Key, MapOp, TOLERANCE};
+
+use crate::Channel;
+use crate::kernel::{Piece, Tally};
+
+/// One key's constants: `weight × max(op(scale × load + shift), floor)`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Knee {
+    pub scale: f64,
+    pub shift: f64,
+    pub weight: f64,
+    floor: f64,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct WeightedBend {
+    pub op: Option<MapOp>,
+    pub channel: Channel,
+    /// The position of the piece in its kernel.
+    pub piece: usize,
+    /// By key, and then one that costs nothing, for the containers that have no key.
+    pub knees: Vec<Knee>,
+}
+
+/// Runs `$body` with `$bent` bound to a closure for `$op`, so that the choice is made outside the loops.
+macro_rules! with_op {
+    ($op:expr, $bent:ident => $body:expr) => {
+        match $op {
+            Some(MapOp::Positive) => {
+                let $bent = |x: f64, floor: f64| if x > floor { x } else { floor };
+                $body
+            }
+            Some(MapOp::Step) => {
+                let $bent = |x: f64, _: f64| if x > TOLERANCE { 1.0 } else { 0.0 };
+                $body
+            }
+            Some(MapOp::Square) => {
+                let $bent = |x: f64, floor: f64| (x * x).max(floor);
+                $body
+            }
+            Some(MapOp::Power(0.5)) => {
+                let $bent = |x: f64, floor: f64| x.max(0.0).sqrt().max(floor);
+                $body
+            }
+            Some(op) => {
+                let $bent = |x: f64, floor: f64| op.apply(x).max(floor);
+                $body
+            }
+            None => {
+                let $bent = |x: f64, _: f64| x;
+                $body
+            }
+        }
+    };
+}
+
+impl WeightedBend {
+    pub fn new(piece: &Piece, position: usize, channel: Channel, weight: f64, keys: usize) -> Self {
+        // Rounding must not look like a broken row, however great its weight.
+        let slack = if channel == Channel::EXCESS { TOLERANCE / 2.0 } else { 0.0 };
+        let least = if piece.op == Some(MapOp::Positive) { 0.0 } else { f64::NEG_INFINITY };
+        let knee = |key: Key| Knee {
+            scale: piece.scale.at(key),
+            shift: if piece.op.is_some() { piece.shift.at(key) - slack } else { 0.0 },
+            weight: weight * piece.gain.at(key),
+            floor: piece.floor.as_ref().map_or(least, |floor| floor.at(key).max(least)),
+        };
+        let free = Knee { scale: 0.0, shift: 0.0, weight: 0.0, floor: 0.0 };
+        let knees = (0..keys as u32).map(|key| knee(Key(key, 0))).chain([free]).collect();
+        Self { op: piece.op, channel, piece: position, knees }
+    }
+
+    /// The load that a line is priced from: a large total would round a small change.
+    #[inline(always)]
+    fn base(&self, load: f64) -> f64 {
+        if self.op.is_some() { load } else { 0.0 }
+    }
+
+    /// The value at `load`, before the weight.
+    #[inline]
+    pub fn height(&self, key: usize, load: f64) -> f64 {
+        let knee = self.knees[key];
+        with_op!(self.op, bent => bent(knee.scale * load + knee.shift, knee.floor))
+    }
+
+    /// What it costs to change one key's load by `change`.
+    #[inline]
+    pub fn price(&self, key: usize, load: f64, change: f64) -> f64 {
+        let load = self.base(load);
+        self.knees[key].weight * (self.height(key, load + change) - self.height(key, load))
+    }
+
+    /// Adds to each of `costs` the price of the matching one of `changes` to one key.
+    #[inline(always)]
+    pub fn price_changes(&self, key: usize, load: f64, changes: &[f64], costs: &mut [f64]) {
+        let Knee { scale, shift, weight, floor } = self.knees[key];
+        if weight != 0.0 {
+            let at = scale * self.base(load) + shift;
+            with_op!(self.op, bent => {
+                let now = bent(at, floor);
+                for (cost, change) in costs.iter_mut().zip(changes) {
+                    *cost += weight * (bent(at + scale * change, floor) - now);
+                }
+            });
+        }
+    }
+
+    /// Adds to each of `costs` the price of the matching one of `changes` to the matching one of `keys`.
+    #[inline(always)]
+    pub fn price_keys(&self, keys: &[u32], loads: &[f64], changes: &[f64], costs: &mut [f64]) {
+        with_op!(self.op, bent => {
+            for ((cost, &key), (&load, change)) in costs.iter_mut().zip(keys).zip(loads.iter().zip(changes)) {
+                let Knee { scale, shift, weight, floor } = self.knees[key as usize];
+                let at = scale * self.base(load) + shift;
+                *cost += weight * (bent(at + scale * change, floor) - bent(at, floor));
+            }
+        });
+    }
+}
+
+/// The load at a key, which is 0 for the containers that have none.
+#[inline(always)]
+pub(super) fn load_at(loads: &[Tally], key: usize) -> f64 {
+    loads.get(key).map_or(0.0, |tally| tally.value)
+}

@@ -1,0 +1,258 @@
+//! One load by place, with all that depends on it alone.
+
+use std::sync::Arc;
+
+use trimtab_ir::{Counting, Graph, Key, Load, MapOp, TOLERANCE, Values};
+use trimtab_model::{ContainerId, ObjectId};
+
+use super::bend::{WeightedBend, load_at};
+use super::presence::Presence;
+use super::{BATCH, Pressure};
+use crate::Channel;
+use crate::kernel::{Kernel, KernelPlan};
+use crate::reach::few_objects;
+
+#[derive(Debug)]
+pub(crate) struct LanePlan {
+    pub kernel: KernelPlan,
+    presence: Presence,
+    /// Container → key. Those that have none get the one past the last.
+    key_of: Vec<u32>,
+    keys: usize,
+    /// Whether every container has the same key.
+    is_one_total: bool,
+}
+
+impl LanePlan {
+    pub fn suits(graph: &Graph, kernel: &KernelPlan) -> bool {
+        let load = &kernel.load;
+        kernel.rollups.is_empty()
+            && load.groups.is_none()
+            && Presence::is_local(load)
+            && few_objects(graph, load).is_none()
+    }
+
+    pub fn new(graph: &Graph, kernel: KernelPlan) -> Self {
+        let keys = graph.keys(kernel.shape);
+        let key_of = kernel.load.place_of.iter().map(|&place| place.min(keys as u32)).collect();
+        let is_one_total = keys > 0 && kernel.load.place_of.iter().all(|&place| place == 0);
+        Self { presence: Presence::new(graph, &kernel.load), kernel, key_of, keys, is_one_total }
+    }
+}
+
+/// A load by place, and the piecewise costs and limits on each of its keys.
+#[derive(Clone, Debug)]
+pub struct Lane {
+    pub(crate) plan: Arc<LanePlan>,
+    pub(crate) kernel: Kernel,
+    bends: Vec<WeightedBend>,
+}
+
+impl Lane {
+    pub(super) fn new(plan: Arc<LanePlan>, values: &Values<'_>) -> Self {
+        Self { kernel: Kernel::new(&plan.kernel, values), plan, bends: Vec::new() }
+    }
+
+    pub(super) fn weigh(&mut self, weights: &[f64]) {
+        let pieces = self.plan.kernel.pieces.iter().enumerate();
+        // A limit is priced by how far it is passed, which also shows the way back.
+        let weighed = pieces.filter(|(_, (_, channel))| *channel != Channel::BROKEN && weights[channel.index()] != 0.0);
+        self.bends = weighed
+            .map(|(at, (piece, channel))| {
+                WeightedBend::new(piece, at, *channel, weights[channel.index()], self.plan.keys)
+            })
+            .collect();
+    }
+
+    /// The load.
+    pub fn load(&self) -> &Load {
+        &self.plan.kernel.load
+    }
+
+    /// The number of keys.
+    pub fn keys(&self) -> usize {
+        self.plan.keys
+    }
+
+    /// A container's key, or [`Self::keys`] if it has none.
+    #[inline]
+    pub fn key(&self, container: ContainerId) -> usize {
+        self.plan.key_of[container.index()] as usize
+    }
+
+    /// The load at a key.
+    #[inline]
+    pub fn value(&self, key: usize) -> f64 {
+        load_at(self.kernel.loads(), key)
+    }
+
+    /// What an object adds to a container's key by being in that container.
+    #[inline]
+    pub fn presence(&self, object: ObjectId, container: ContainerId) -> f64 {
+        self.plan.presence.of(object, container)
+    }
+
+    /// Whether each object adds the same wherever it is.
+    pub fn has_fixed_sizes(&self) -> bool {
+        self.plan.presence.is_fixed()
+    }
+
+    /// The pieces that add to a channel at a key, each `gain × op(scale × load + shift)`, as
+    /// `(op, scale, shift, gain)`. `None` stands for a piece of any other form.
+    pub fn pieces(&self, channel: Channel, key: usize) -> impl Iterator<Item = Option<(Option<MapOp>, f64, f64, f64)>> {
+        let key = Key(key as u32, 0);
+        self.plan.kernel.pieces.iter().filter(move |piece| piece.1 == channel).map(move |(piece, _)| {
+            piece.floor.is_none().then(|| (piece.op, piece.scale.at(key), piece.shift.at(key), piece.gain.at(key)))
+        })
+    }
+
+    /// Whether some key has a limit that a feasible assignment keeps.
+    pub fn has_limits(&self) -> bool {
+        self.plan.kernel.channels().any(|channel| channel == Channel::EXCESS)
+    }
+
+    /// Whether a key is past a limit.
+    #[inline]
+    pub fn is_broken(&self, key: usize) -> bool {
+        let mut limits = self.bends.iter().filter(|bend| bend.channel == Channel::EXCESS);
+        limits.any(|bend| bend.knees[key].weight != 0.0 && bend.height(key, self.value(key)) > TOLERANCE / 2.0)
+    }
+
+    /// Gives one key's limits a weight of their own, in place of that of [`Channel::EXCESS`].
+    pub fn weigh_limit(&mut self, key: usize, weight: f64) {
+        for bend in self.bends.iter_mut().filter(|bend| bend.channel == Channel::EXCESS) {
+            bend.knees[key].weight = weight * self.plan.kernel.pieces[bend.piece].0.gain.at(Key(key as u32, 0));
+        }
+    }
+
+    pub(super) fn add_pressure(&self, container: ContainerId, pressure: &mut Pressure) {
+        if self.load().place_axis.is_none() {
+            return;
+        }
+        let key = self.key(container);
+        let load = self.value(key);
+        // What has merely arrived is no reason to take more away.
+        for bend in self.bends.iter().filter(|bend| bend.op.is_some() || self.load().counting == Counting::After) {
+            let (knee, height) = (bend.knees[key], bend.height(key, load));
+            let by_emptying = knee.weight * (height - bend.height(key, 0.0));
+            if by_emptying > 0.0 {
+                pressure.to_shed += by_emptying;
+            } else if knee.weight * knee.scale < 0.0 && (bend.op.is_none() || height > TOLERANCE) {
+                pressure.to_take += knee.weight.abs() * height.abs().max(TOLERANCE);
+            }
+            pressure.is_broken |= bend.channel == Channel::EXCESS && knee.weight != 0.0 && height > TOLERANCE / 2.0;
+        }
+    }
+
+    #[inline]
+    fn price(&self, key: usize, change: f64) -> f64 {
+        let load = self.value(key);
+        self.bends.iter().map(|bend| bend.price(key, load, change)).sum()
+    }
+
+    #[inline(always)]
+    fn price_changes(&self, key: usize, changes: &[f64], costs: &mut [f64]) {
+        let load = self.value(key);
+        for bend in &self.bends {
+            bend.price_changes(key, load, changes, costs);
+        }
+    }
+
+    /// The `(key, change)` pairs of one object's move. The second changes nothing if both ends have one key.
+    #[inline]
+    pub(super) fn changes(&self, object: ObjectId, from: ContainerId, to: ContainerId) -> [(usize, f64); 2] {
+        let (leaving, arriving) = (self.presence(object, from), self.presence(object, to));
+        match (self.key(from), self.key(to)) {
+            (source, target) if source == target => [(source, arriving - leaving), (self.keys(), 0.0)],
+            (source, target) => [(source, -leaving), (target, arriving)],
+        }
+    }
+
+    #[inline]
+    pub(super) fn shift(&self, object: ObjectId, from: ContainerId, to: ContainerId) -> f64 {
+        let changes = self.changes(object, from, to).into_iter();
+        changes.filter(|change| change.1 != 0.0).map(|(key, change)| self.price(key, change)).sum()
+    }
+
+    /// Adds to `costs`, and gives what must be added to them all.
+    #[inline(always)]
+    pub(super) fn shifts(
+        &self,
+        object: ObjectId,
+        from: ContainerId,
+        targets: &[ContainerId],
+        costs: &mut [f64],
+    ) -> f64 {
+        if self.bends.is_empty() {
+            return 0.0;
+        }
+        let (source, leaving) = (self.key(from), self.presence(object, from));
+        let mut changes = [leaving; BATCH];
+        let changes = &mut changes[..targets.len()];
+        if !self.has_fixed_sizes() {
+            self.plan.presence.at_each(object, targets, changes);
+        }
+        if self.plan.is_one_total {
+            changes.iter_mut().for_each(|change| *change -= leaving);
+            self.price_changes(0, changes, costs);
+            return 0.0;
+        }
+        let refund = self.price(source, -leaving);
+        let (mut keys, mut loads) = ([0; BATCH], [0.0; BATCH]);
+        for (at, (&to, cost)) in targets.iter().zip(costs.iter_mut()).enumerate() {
+            let key = self.key(to);
+            (keys[at], loads[at]) = (key as u32, self.value(key));
+            if key == source {
+                changes[at] -= leaving;
+                *cost -= refund;
+            }
+        }
+        for bend in &self.bends {
+            bend.price_keys(&keys, &loads, changes, costs);
+        }
+        refund
+    }
+
+    /// What it has cost to bring a key from `before` to its present load.
+    pub(super) fn price_since(&self, key: usize, before: f64) -> f64 {
+        let now = self.value(key);
+        self.bends.iter().map(|bend| bend.knees[key].weight * (bend.height(key, now) - bend.height(key, before))).sum()
+    }
+
+    #[inline(always)]
+    pub(super) fn swaps(&self, object: ObjectId, ends: [ContainerId; 2], partners: &[ObjectId], costs: &mut [f64]) {
+        let [from, to] = ends;
+        let (source, target) = (self.key(from), self.key(to));
+        if self.bends.is_empty() || (source == target && (source == self.keys() || self.has_fixed_sizes())) {
+            return;
+        }
+        let (mut at_source, mut at_target) = ([0.0; BATCH], [0.0; BATCH]);
+        let (at_source, at_target) = (&mut at_source[..partners.len()], &mut at_target[..partners.len()]);
+        self.plan.presence.of_each(partners, to, at_target);
+        if self.has_fixed_sizes() {
+            at_source.copy_from_slice(at_target);
+        } else {
+            self.plan.presence.of_each(partners, from, at_source);
+        }
+        let (leaving, arriving) = (self.presence(object, from), self.presence(object, to));
+        at_source.iter_mut().for_each(|change| *change -= leaving);
+        at_target.iter_mut().for_each(|change| *change = arriving - *change);
+        if source == target {
+            at_source.iter_mut().zip(at_target).for_each(|(change, more)| *change += *more);
+        } else {
+            self.price_changes(target, at_target, costs);
+        }
+        self.price_changes(source, at_source, costs);
+    }
+
+    #[inline(always)]
+    pub(super) fn departures(&self, from: ContainerId, objects: &[ObjectId], costs: &mut [f64]) {
+        if self.load().place_axis.is_some() && !self.bends.is_empty() {
+            let mut changes = [0.0; BATCH];
+            let changes = &mut changes[..objects.len()];
+            self.plan.presence.of_each(objects, from, changes);
+            changes.iter_mut().for_each(|change| *change = -*change);
+            self.price_changes(self.key(from), changes, costs);
+        }
+    }
+}
