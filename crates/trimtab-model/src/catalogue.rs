@@ -47,6 +47,8 @@ pub struct Kind {
     pub goal: bool,
     /// Whether it can be a member of a `logicalOrSpec` or `logicalAndSpec`.
     pub member: bool,
+    /// Whether it is here only so that Rebalancer's models carry over. A new model has better choices.
+    pub carried_over: bool,
     /// Its struct.
     pub record: &'static RecordInfo,
     pub(crate) default: fn() -> Spec,
@@ -63,9 +65,34 @@ impl Kind {
         self.record.doc
     }
 
+    /// What it can be: `constraint`, `goal`, or `constraint or goal`.
+    pub fn roles(&self) -> &'static str {
+        match (self.constraint, self.goal) {
+            (true, true) => "constraint or goal",
+            (true, false) => "constraint",
+            (false, _) => "goal",
+        }
+    }
+
     /// Its fields.
     pub fn fields(&self) -> Vec<Field> {
         self.record.fields()
+    }
+
+    /// Its struct, and then each struct that it holds, however deeply.
+    pub fn records(&self) -> Vec<&'static RecordInfo> {
+        let (mut records, mut next) = (vec![self.record], 0);
+        while let Some(record) = records.get(next).copied() {
+            for (ty, _) in record.details {
+                if let Type::Record(inner) = ty.innermost()
+                    && records.iter().all(|known| known.name != inner.name)
+                {
+                    records.push(inner);
+                }
+            }
+            next += 1;
+        }
+        records
     }
 }
 
@@ -127,6 +154,13 @@ pub enum Type {
     Record(&'static RecordInfo),
     /// A map with one key, that of a kind which can be a [`member`](Kind::member).
     Spec,
+}
+
+impl Type {
+    /// What is inside all its lists and maps.
+    pub fn innermost(self) -> Self {
+        if let Type::List(item) | Type::Map(item) = self { item.innermost() } else { self }
+    }
 }
 
 impl fmt::Display for Type {

@@ -12,6 +12,7 @@ use crate::{
 const CONSTRAINT: u8 = 1;
 const GOAL: u8 = 2;
 const MEMBER: u8 = 4;
+const CARRIED_OVER: u8 = 8;
 
 macro_rules! kinds {
     ($($variant:ident($spec:ident) $key:literal $roles:expr,)*) => {
@@ -32,6 +33,7 @@ macro_rules! kinds {
             constraint: ($roles) & CONSTRAINT != 0,
             goal: ($roles) & GOAL != 0,
             member: ($roles) & MEMBER != 0,
+            carried_over: ($roles) & CARRIED_OVER != 0,
             record: $spec::INFO,
             default: || Spec::$variant($spec::default()),
         }),*];
@@ -129,12 +131,12 @@ kinds! {
     AvoidAssignments(AvoidAssignmentsSpec) "avoidAssignmentsSpec" CONSTRAINT,
     AvoidMoving(AvoidMovingSpec) "avoidMovingSpec" CONSTRAINT,
     Balance(BalanceSpec) "balanceSpec" GOAL,
-    BalanceV2(BalanceV2Spec) "balanceV2Spec" GOAL,
-    BipartiteSwaps(BipartiteSwapsSpec) "bipartiteSwapsSpec" CONSTRAINT,
+    BalanceV2(BalanceV2Spec) "balanceV2Spec" GOAL | CARRIED_OVER,
+    BipartiteSwaps(BipartiteSwapsSpec) "bipartiteSwapsSpec" CONSTRAINT | CARRIED_OVER,
     CapacityRatio(CapacityRatioSpec) "capacityRatioSpec" CONSTRAINT | GOAL,
     Capacity(CapacitySpec) "capacitySpec" CONSTRAINT | GOAL | MEMBER,
     CapacityWithGroupPresence(CapacityWithGroupPresenceSpec) "capacityWithGroupPresenceSpec" CONSTRAINT | GOAL,
-    CapacityWithSupplyAndDr(CapacityWithSupplyAndDrSpec) "capacityWithSupplyAndDrSpec" CONSTRAINT | GOAL,
+    CapacityWithSupplyAndDr(CapacityWithSupplyAndDrSpec) "capacityWithSupplyAndDrSpec" CONSTRAINT | GOAL | CARRIED_OVER,
     ColocateGroups(ColocateGroupsSpec) "colocateGroupsSpec" CONSTRAINT | GOAL,
     DisasterRecoveryCapacity(DisasterRecoveryCapacitySpec) "disasterRecoveryCapacitySpec" CONSTRAINT | GOAL,
     DiversifyWithinScopeItem(DiversifyWithinScopeItemSpec) "diversifyWithinScopeItemSpec" GOAL,
@@ -152,8 +154,8 @@ kinds! {
     GroupDiversity(GroupDiversitySpec) "groupDiversitySpec" CONSTRAINT | GOAL,
     GroupIsolationLimit(GroupIsolationLimitSpec) "groupIsolationLimitSpec" CONSTRAINT | GOAL,
     GroupMoveLimit(GroupMoveLimitSpec) "groupMoveLimitSpec" CONSTRAINT,
-    ItemsAffinity(ItemsAffinitySpec) "itemsAffinitySpec" GOAL,
-    LargeShard(LargeShardSpec) "largeShardSpec" GOAL,
+    ItemsAffinity(ItemsAffinitySpec) "itemsAffinitySpec" GOAL | CARRIED_OVER,
+    LargeShard(LargeShardSpec) "largeShardSpec" GOAL | CARRIED_OVER,
     LogicalAnd(LogicalAndSpec) "logicalAndSpec" CONSTRAINT | MEMBER,
     LogicalOr(LogicalOrSpec) "logicalOrSpec" CONSTRAINT | MEMBER,
     MaximizeAllocation(MaximizeAllocationSpec) "maximizeAllocationSpec" GOAL,
@@ -163,17 +165,17 @@ kinds! {
     MinimizeSquares(MinimizeSquaresSpec) "minimizeSquaresSpec" GOAL,
     MoveGroup(MoveGroupSpec) "moveGroupSpec" CONSTRAINT,
     MovesInProgress(MovesInProgressSpec) "movesInProgressSpec" CONSTRAINT,
-    MultipleOrCapacity(MultipleOrCapacitySpec) "multipleOrCapacitySpec" CONSTRAINT,
+    MultipleOrCapacity(MultipleOrCapacitySpec) "multipleOrCapacitySpec" CONSTRAINT | CARRIED_OVER,
     NestedScopeLimit(NestedScopeLimitSpec) "nestedScopeLimitSpec" CONSTRAINT,
     NonAccepting(NonAcceptingSpec) "nonAcceptingSpec" CONSTRAINT,
-    ObjectAffinities(ObjectAffinitiesSpec) "objectAffinitiesSpec" CONSTRAINT,
+    ObjectAffinities(ObjectAffinitiesSpec) "objectAffinitiesSpec" CONSTRAINT | CARRIED_OVER,
     PairAffinities(PairAffinitiesSpec) "pairAffinitiesSpec" CONSTRAINT | GOAL,
-    RasRebalancingMovement(RasRebalancingMovementSpec) "rasRebalancingMovementSpec" CONSTRAINT,
+    RasRebalancingMovement(RasRebalancingMovementSpec) "rasRebalancingMovementSpec" CONSTRAINT | CARRIED_OVER,
     RoutingLatency(RoutingLatencySpec) "routingLatencySpec" CONSTRAINT | GOAL,
     ScopeAffinities(ScopeAffinitiesSpec) "scopeAffinitiesSpec" GOAL,
-    SrBufferCapacity(SrBufferCapacitySpec) "srBufferCapacitySpec" CONSTRAINT | GOAL,
+    SrBufferCapacity(SrBufferCapacitySpec) "srBufferCapacitySpec" CONSTRAINT | GOAL | CARRIED_OVER,
     SumOfMax(SumOfMaxSpec) "sumOfMaxSpec" GOAL,
-    Throttling(ThrottlingSpec) "throttlingSpec" CONSTRAINT,
+    Throttling(ThrottlingSpec) "throttlingSpec" CONSTRAINT | CARRIED_OVER,
     ToFree(ToFreeSpec) "toFreeSpec" CONSTRAINT | GOAL,
     UtilIncreaseCost(UtilIncreaseCostSpec) "utilIncreaseCostSpec" GOAL,
     WorkingSet(WorkingSetSpec) "workingSetSpec" GOAL,

@@ -1,6 +1,6 @@
 //! `trimtab specs`.
 
-use trimtab::catalogue::{self, Field, Kind, Literal, RecordInfo, Type};
+use trimtab::catalogue::{self, Field, Kind, Literal, Type};
 use trimtab_model::suggest;
 
 use crate::exit::{Exit, Failure};
@@ -10,12 +10,15 @@ use crate::output;
 pub struct Args {
     /// The spec to describe, such as capacitySpec or capacity
     name: Option<String>,
+    /// List the specs that only Rebalancer's models need, too
+    #[arg(long, conflicts_with = "name")]
+    all: bool,
 }
 
 pub fn run(args: &Args) -> Result<Exit, Failure> {
     let lines = match &args.name {
         Some(name) => describe(find(name)?),
-        None => list(),
+        None => list(args.all),
     };
     output::text(lines.join("\n") + "\n")?;
     Ok(Exit::Done)
@@ -40,38 +43,32 @@ fn find(name: &str) -> Result<&'static Kind, Failure> {
     }
 }
 
-fn roles(kind: &Kind) -> &'static str {
-    match (kind.constraint, kind.goal) {
-        (true, true) => "constraint or goal",
-        (true, false) => "constraint",
-        (false, _) => "goal",
+fn list(all: bool) -> Vec<String> {
+    let listed = usable().filter(|kind| all || !kind.carried_over);
+    let width = listed.clone().map(|kind| kind.name.len()).max().unwrap_or(0);
+    let lines = |carried_over| {
+        let kinds = listed.clone().filter(move |kind| kind.carried_over == carried_over);
+        kinds.map(|kind| format!("{:width$}  {:18}  {}", kind.name, kind.roles(), kind.purpose()))
+    };
+    let mut list: Vec<_> = lines(false).collect();
+    if all {
+        list.push("\nOnly so that Rebalancer's models carry over:".into());
+        list.extend(lines(true));
     }
+    list.push("\n`trimtab specs NAME` describes one.".into());
+    list.extend((!all).then(|| "`trimtab specs --all` adds those that only Rebalancer's models need.".into()));
+    list
 }
 
-fn list() -> Vec<String> {
-    let width = usable().map(|kind| kind.name.len()).max().unwrap_or(0);
-    let lines = usable().map(|kind| format!("{:width$}  {:18}  {}", kind.name, roles(kind), kind.purpose()));
-    lines.chain([String::new(), "`trimtab specs NAME` describes the fields of one.".into()]).collect()
-}
-
-/// The spec's fields, and then those of each struct that it holds, however deeply.
+/// The spec's fields, and then those of each struct that it holds.
 fn describe(kind: &Kind) -> Vec<String> {
-    let mut lines = vec![format!("{} ({}): {}", kind.name, roles(kind), kind.purpose())];
-    let mut records: Vec<&RecordInfo> = vec![kind.record];
-    let mut next = 0;
-    while let Some(record) = records.get(next).copied() {
-        if next > 0 {
+    let mut lines = vec![format!("{} ({}): {}", kind.name, kind.roles(), kind.purpose())];
+    lines.extend(kind.carried_over.then(|| "It is here only so that Rebalancer's models carry over.".into()));
+    for (at, record) in kind.records().into_iter().enumerate() {
+        if at > 0 {
             lines.push(format!("\n{}: {}", record.name, record.doc));
         }
-        for field in record.fields() {
-            lines.extend(describe_field(&field));
-            if let Type::Record(inner) = innermost(field.ty)
-                && records.iter().all(|known| known.name != inner.name)
-            {
-                records.push(inner);
-            }
-        }
-        next += 1;
+        lines.extend(record.fields().iter().flat_map(describe_field));
     }
     lines
 }
@@ -85,13 +82,9 @@ fn describe_field(field: &Field) -> Vec<String> {
         default => format!(", default {default}"),
     };
     let mut lines = vec![format!("  {} ({ty}{default})", field.name), format!("      {}", field.doc)];
-    if let Type::Choice(choices) = innermost(field.ty) {
+    if let Type::Choice(choices) = field.ty.innermost() {
         let width = choices.iter().map(|choice| choice.name.len()).max().unwrap_or(0);
         lines.extend(choices.iter().map(|choice| format!("        {:width$}  {}", choice.name, choice.doc)));
     }
     lines
-}
-
-fn innermost(ty: Type) -> Type {
-    if let Type::List(item) | Type::Map(item) = ty { innermost(*item) } else { ty }
 }

@@ -1,0 +1,97 @@
+//! The pages of docs/specs. Each has a generated head, and then the sections of capacitySpec.md.
+//!
+//! `UPDATE_DOCS=1 cargo test -p trimtab --test it spec_pages` rewrites the parts that are generated.
+
+pub mod examples;
+mod tables;
+
+use std::fs;
+use std::path::PathBuf;
+
+use trimtab::catalogue::{self, Kind};
+
+/// Ends the generated head of a page.
+const MARK: &str = "<!-- The text above is generated: UPDATE_DOCS=1 cargo test -p trimtab --test it spec_pages -->\n";
+
+pub fn doc_path(name: &str) -> PathBuf {
+    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../../docs").join(name)
+}
+
+pub fn read_doc(name: &str) -> String {
+    fs::read_to_string(doc_path(name)).unwrap_or_else(|error| panic!("docs/{name}: {error}"))
+}
+
+struct Page {
+    kind: &'static Kind,
+    file: String,
+    /// What follows the generated head.
+    body: String,
+}
+
+impl Page {
+    /// The text under a second-level heading.
+    fn section(&self, heading: &str) -> Option<&str> {
+        let (_, rest) = self.body.split_once(&format!("\n## {heading}\n"))?;
+        rest.split("\n## ").next().map(str::trim)
+    }
+}
+
+fn body_of(file: &str) -> String {
+    let text = read_doc(file);
+    format!("\n{}", text.split_once(MARK).map_or(&*text, |(_, body)| body).trim_start())
+}
+
+fn pages() -> Vec<Page> {
+    let files = catalogue::kinds().iter().map(|kind| (kind, format!("specs/{}.md", kind.name)));
+    let written = files.filter(|(_, file)| doc_path(file).exists());
+    written.map(|(kind, file)| Page { kind, body: body_of(&file), file }).collect()
+}
+
+/// Checks that a file is `text`, or makes it so under `UPDATE_DOCS`.
+fn expect_file(file: &str, text: &str) {
+    if fs::read_to_string(doc_path(file)).is_ok_and(|found| found == text) {
+        return;
+    }
+    assert!(std::env::var_os("UPDATE_DOCS").is_some(), "docs/{file} is out of date; run this test with UPDATE_DOCS=1");
+    trimtab::io::write_atomically(&doc_path(file), |out| out.write_all(text.as_bytes())).unwrap();
+}
+
+#[test]
+fn tables_are_those_of_the_catalogue() {
+    for page in pages() {
+        expect_file(&page.file, &format!("{}\n{MARK}{}", tables::head(page.kind), page.body));
+    }
+    let file = format!("specs/{}", tables::SHARED_PAGE);
+    expect_file(&file, &format!("{}\n{MARK}{}", tables::shared_head(), body_of(&file)));
+}
+
+#[test]
+fn pages_have_the_same_sections() {
+    let all = ["Meaning", "Example", "Edge cases", "Exact backends", "Rebalancer differs"];
+    for page in pages() {
+        let found: Vec<_> = page.body.lines().filter_map(|line| line.strip_prefix("## ")).collect();
+        assert!(found == all || found == all[..4], "{} has {found:?}", page.file);
+        let exact = page.section("Exact backends").unwrap();
+        assert!(exact.starts_with("Yes") || exact.starts_with("No"), "{}: say Yes or No first", page.file);
+    }
+}
+
+#[test]
+fn examples_give_the_numbers_that_they_state() {
+    for page in pages() {
+        let problems = examples::run(&page.file, &page.body);
+        let shows_the_spec = |example: &examples::Example| example.text.contains(page.kind.name);
+        assert!(problems.iter().any(shows_the_spec), "{} has no example of its spec", page.file);
+    }
+}
+
+#[test]
+fn the_index_leads_to_every_spec_and_sets_apart_those_that_are_carried_over() {
+    let index = read_doc("specs/README.md");
+    let (main, carried_over) = index.split_once("## For models from Rebalancer").unwrap();
+    for kind in catalogue::kinds() {
+        let link = format!("[{0}]({0}.md)", kind.name);
+        assert_eq!(main.contains(&link), !kind.carried_over, "{}", kind.name);
+        assert_eq!(carried_over.contains(&format!("\n| {link}")), kind.carried_over, "{}", kind.name);
+    }
+}
