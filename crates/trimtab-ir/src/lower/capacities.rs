@@ -30,6 +30,11 @@ impl<'c> Scope<'c> {
         };
         Capacities { scope: self.clone(), dimension: dimension.clone(), values, implied }
     }
+
+    /// Each item's load over its capacity. A capacity of 0 is refused.
+    pub fn fullness(&self, dimension: &Dimension<'c>) -> Expr<'c> {
+        dimension.load_on(self).expr() / self.capacities(dimension).no_zero("this spec").amounts()
+    }
 }
 
 impl<'c> Capacities<'c> {

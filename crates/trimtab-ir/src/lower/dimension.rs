@@ -6,7 +6,7 @@ use std::sync::Arc;
 use trimtab_model::suggest::quoted;
 use trimtab_model::{self as model, Dimension as Kind, DynamicDimension, Name, ObjectId};
 
-use super::Context;
+use super::{Context, Scope};
 use crate::{Expr, PlaceSizes, Sizes, SparseRows, ZipOp};
 
 /// What objects use of one resource.
@@ -29,6 +29,13 @@ impl Context {
             self.unknown(&field, "dimension", name, self.problem().dimension_names());
         }
         Dimension { cx: self, field: field.to_string(), name: name.into(), source }
+    }
+
+    /// Like [`Self::dimension`], for a spec that must name one.
+    pub fn named_dimension(&self, field: impl Display, name: &str) -> Dimension<'_> {
+        let example = quoted(self.problem().count_dimension());
+        self.error_if(name.is_empty(), &field, format_args!("a dimension must be named, such as {example}"));
+        self.dimension(field, name)
     }
 
     /// The dimension that is 1 for every object.
@@ -81,6 +88,22 @@ impl<'c> Dimension<'c> {
     pub fn no_vector(self) -> Self {
         let is_vector = self.width() > 1;
         self.refused_if(is_vector, "is a vector, which this spec does not take")
+    }
+
+    /// Refuses a dynamic dimension.
+    #[must_use]
+    pub fn no_dynamic(self) -> Self {
+        let is_dynamic = self.dynamic().is_some();
+        self.refused_if(is_dynamic, "is a dynamic dimension, which this spec does not take")
+    }
+
+    /// Refuses a dynamic dimension over any scope but `scope`.
+    #[must_use]
+    pub fn no_dynamic_beyond(self, scope: &Scope<'_>) -> Self {
+        let other = self.dynamic().filter(|table| scope.source.is_some() && table.scope.name != scope.name());
+        let Some(table) = other else { return self };
+        let (own, wanted) = (quoted(&table.scope.name), quoted(scope.name()));
+        self.refused_if(true, format_args!("varies by {own}, but this spec takes only one that varies by {wanted}"))
     }
 
     /// Refuses a routing dimension.

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use trimtab_model::{Bound, Limit};
 
 use super::context::Child;
-use super::{Context, Partition, Scope};
+use super::{Context, Scope, Subset};
 use crate::{Expr, Operand};
 
 /// The most specific value of a [`Limit`] at each key. It varies only by what the limit lists.
@@ -53,18 +53,18 @@ impl Context {
     }
 
     /// A limit for each group. Entries for items have no effect.
-    pub fn group_limits<'c>(&'c self, field: impl Display, limit: &Limit, partition: &Partition<'c>) -> Limits<'c> {
+    pub fn group_limits<'c, T>(&'c self, field: impl Display, limit: &Limit, partition: &Subset<'c, T>) -> Limits<'c> {
         let listed = partition.entries(Child(field, "groupLimits"), &limit.group_limits);
         along(partition, &listed, limit)
     }
 
     /// A limit for each pair of an item and a group. It takes room only for what the limit lists.
-    pub fn pair_limits<'c>(
+    pub fn pair_limits<'c, T>(
         &'c self,
         field: impl Display,
         limit: &Limit,
         scope: &Scope<'c>,
-        partition: &Partition<'c>,
+        partition: &Subset<'c, T>,
     ) -> Limits<'c> {
         let mut limits = self.group_limits(&field, limit, partition);
         let items = scope.entries(Child(&field, "scopeItemLimits"), &limit.scope_item_limits);
@@ -118,7 +118,7 @@ impl Context {
     }
 }
 
-fn along<'c, T>(keys: &super::Subset<'c, T>, listed: &[(u32, &f64)], limit: &Limit) -> Limits<'c> {
+fn along<'c, T>(keys: &Subset<'c, T>, listed: &[(u32, &f64)], limit: &Limit) -> Limits<'c> {
     let (default, is_bounded) = if limit.is_default_limit_unbounded { (0.0, 0.0) } else { (limit.global_limit, 1.0) };
     Limits {
         value: keys.listed(listed.iter().map(|&(key, &value)| (key, value)), default),

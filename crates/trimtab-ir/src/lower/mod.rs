@@ -23,6 +23,7 @@ mod capacities;
 mod context;
 mod dimension;
 mod limits;
+mod lists;
 mod partition;
 mod scope;
 mod specs;

@@ -145,23 +145,31 @@ impl<'c, T> Subset<'c, T> {
 
     /// The keys that pass a spec's filter.
     pub fn filter(&self, field: impl Display, filter: &Filter) -> Self {
+        match self.exceptions(field, filter) {
+            (true, excluded) if excluded.is_empty() => self.clone(),
+            (true, mut excluded) => {
+                excluded.sort_unstable();
+                self.retain(|key| excluded.binary_search(&key).is_err())
+            }
+            (false, allowed) => self.only(allowed),
+        }
+    }
+
+    /// A filter in the room of its own list: whether keys pass by default, and the keys that are exceptions.
+    pub(super) fn exceptions(&self, field: impl Display, filter: &Filter) -> (bool, Vec<u32>) {
         let wanted =
             if self.selection.whole.kind == AxisKind::Items { FilterType::ScopeItem } else { FilterType::Group };
         if filter.kind != wanted {
             self.cx.error(Child(field, "type"), format_args!("this filter must be {wanted}, not {}", filter.kind));
-            return self.clone();
+            return (true, Vec::new());
         }
         let listed =
             |list, names: &Option<Vec<Name>>| names.as_ref().map(|names| self.find_all(Child(&field, list), names));
         match (listed("itemsWhitelist", &filter.items_whitelist), listed("itemsBlacklist", &filter.items_blacklist)) {
-            (None, None) => self.clone(),
-            (None, Some(mut excluded)) => {
-                excluded.sort_unstable();
-                self.retain(|key| excluded.binary_search(&key).is_err())
-            }
+            (None, excluded) => (true, excluded.unwrap_or_default()),
             (Some(allowed), excluded) => {
                 self.cx.error_if(excluded.is_some(), field, "give itemsWhitelist or itemsBlacklist, not both");
-                self.only(allowed)
+                (false, allowed)
             }
         }
     }
@@ -209,9 +217,21 @@ impl<'c, T> Subset<'c, T> {
 
     /// `value` at each of `keys`, on a new axis. Keys may repeat, and keep their names.
     pub fn at_each(&self, value: Expr<'c>, keys: &[u32]) -> Expr<'c> {
-        let positions = keys.iter().map(|&key| self.key_in_whole(key)).collect();
-        let entries = self.cx.builder().axis(self.selection.whole.axis(positions));
-        value.gather(self.axis(), entries, keys.iter().zip(0..).map(|(&key, entry)| (key, entry, 1.0)))
+        value.gather(self.axis(), self.axis_of(keys), keys.iter().zip(0..).map(|(&key, entry)| (key, entry, 1.0)))
+    }
+
+    /// A new axis with an entry for each of `keys`. Keys may repeat, and keep their names.
+    pub(super) fn axis_of(&self, keys: &[u32]) -> AxisId {
+        self.cx.builder().axis(self.selection.whole.axis(keys.iter().map(|&key| self.key_in_whole(key)).collect()))
+    }
+
+    /// The same keys on a second axis, for a value that varies by two of them. A broken row names these as its group.
+    pub(super) fn twin(&self) -> Self {
+        let Selection { whole, positions, keys, place_of, .. } = &*self.selection;
+        let axis = self.cx.builder().axis(Whole { kind: AxisKind::Groups, ..whole.clone() }.axis(positions.clone()));
+        let (whole, positions, keys, place_of) = (whole.clone(), positions.clone(), keys.clone(), place_of.clone());
+        let selection = Selection { whole, axis, positions, keys, place_of, memberships: OnceCell::new() };
+        Self { selection: Rc::new(selection), ..*self }
     }
 
     fn taking(&self, positions: Option<Vec<u32>>) -> Self {

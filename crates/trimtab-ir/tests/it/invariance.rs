@@ -18,7 +18,10 @@ fn renaming_and_reordering_change_no_score() {
     for mut case in supported {
         for _ in 0..2 {
             // Maps are written sorted, so new names also give the containers, items and groups a new order.
-            case = renamed(&case, &new_names(&case, &mut rng));
+            // Only `largeShardSpec` breaks ties by name.
+            if !cases::kinds(&cases::problem(&case)).any(|kind| kind == "largeShardSpec") {
+                case = renamed(&case, &new_names(&case, &mut rng));
+            }
             shuffle(&mut case["problem"], &mut rng);
             assert_eq!(cases::wrong_scores(&case, &cases::problem(&case)), [""; 0], "in {}", case["problem"]);
         }
@@ -62,7 +65,11 @@ fn shuffle(value: &mut Value, rng: &mut ChaCha8Rng) {
                 items.shuffle(rng);
             }
         }
-        Value::Object(entries) => entries.values_mut().for_each(|entry| shuffle(entry, rng)),
+        Value::Object(entries) => {
+            // Standbys take over in their order.
+            let unordered = entries.iter_mut().filter(|entry| entry.0 != "primaryToSetOfSecondaryObjects");
+            unordered.for_each(|entry| shuffle(entry.1, rng));
+        }
         _ => {}
     }
 }

@@ -3,6 +3,7 @@
 mod affinity;
 mod balance;
 mod capacity;
+mod failover;
 mod movement;
 mod packing;
 mod spread;
@@ -30,16 +31,39 @@ fn built_in(spec: &Spec) -> Option<&dyn Lower> {
         Spec::AvoidMoving(spec) => spec,
         Spec::Balance(spec) => spec,
         Spec::BalanceV2(spec) => spec,
+        Spec::BipartiteSwaps(spec) => spec,
         Spec::Capacity(spec) => spec,
+        Spec::CapacityRatio(spec) => spec,
+        Spec::CapacityWithSupplyAndDr(spec) => spec,
         Spec::ColocateGroups(spec) => spec,
+        Spec::DisasterRecoveryCapacity(spec) => spec,
+        Spec::DrainCapacity(spec) => spec,
+        Spec::ExclusiveObjects(spec) => spec,
         Spec::ExclusiveScopeItems(spec) => spec,
+        Spec::ExclusiveSwaps(spec) => spec,
+        Spec::Flow(spec) => spec,
         Spec::GroupCount(spec) => spec,
         Spec::GroupMoveLimit(spec) => spec,
+        Spec::ItemsAffinity(spec) => spec,
+        Spec::LargeShard(spec) => spec,
+        Spec::MaximizeAllocation(spec) => spec,
         Spec::MinimizeContainers(spec) => spec,
         Spec::MinimizeMovement(spec) => spec,
+        Spec::MinimizeNthLargestUtilization(spec) => spec,
+        Spec::MinimizeSquares(spec) => spec,
         Spec::MovesInProgress(spec) => spec,
+        Spec::MultipleOrCapacity(spec) => spec,
+        Spec::NestedScopeLimit(spec) => spec,
         Spec::NonAccepting(spec) => spec,
+        Spec::ObjectAffinities(spec) => spec,
+        Spec::PairAffinities(spec) => spec,
+        Spec::RasRebalancingMovement(spec) => spec,
+        Spec::ScopeAffinities(spec) => spec,
+        Spec::SrBufferCapacity(spec) => spec,
+        Spec::Throttling(spec) => spec,
         Spec::ToFree(spec) => spec,
+        Spec::UtilIncreaseCost(spec) => spec,
+        Spec::WorkingSet(spec) => spec,
         _ => return None,
     })
 }

@@ -2,3 +2,6 @@
 
 mod balance_spec;
 mod balance_v2;
+mod minimize_nth_largest_utilization;
+mod minimize_squares;
+mod util_increase_cost;
