@@ -98,6 +98,11 @@ impl Program {
         self.in_rest[channel.index()]
     }
 
+    /// The numbers of lanes, of kernels, and of stages of the general propagator.
+    pub fn tiers(&self) -> [usize; 3] {
+        [self.lanes.len(), self.kernels.len(), self.general.stages()]
+    }
+
     /// Roughly how many lanes' worth of work the rest takes for one object's move.
     pub fn rest_work(&self) -> usize {
         2 * self.kernels.len().min(8) + 4 * self.general.stages().min(32)

@@ -1,0 +1,4 @@
+//! Incremental evaluation, checked against evaluation from scratch.
+
+mod random_graphs;
+mod tiers;
