@@ -1,0 +1,7 @@
+//! The linear model and the solvers, on graphs that are small enough to enumerate.
+
+mod export;
+mod fleet;
+mod nodes;
+mod pieces;
+mod solvers;
