@@ -28,7 +28,10 @@ impl Circuit {
         };
         let bounds = match (self.variable(var).definition.clone(), side) {
             (Definition::Count(_) | Definition::Among { .. } | Definition::Waterline(_), _) => Vec::new(),
-            (Definition::Nth(items, 0), _) if side == Side::AtLeast || items.len() == 1 => items.to_vec(),
+            (Definition::Nth(items, 0), _) if side == Side::AtLeast || items.len() == 1 => {
+                // The variable's range takes care of the constants.
+                items.iter().filter(|item| item.sum.is_some()).cloned().collect()
+            }
             (Definition::Nth(items, rank), _) => return Ok(self.define_nth(var, &items, rank, side)),
             (Definition::Top(items, count), Side::AtLeast) => vec![self.top_by_waterline(var, &items, count)],
             (Definition::Top(items, count), Side::AtMost) => {

@@ -52,7 +52,9 @@ impl Solver for Cbc {
 
         // Without an incumbent the objective is 1e50, and the point is fractional.
         if model.obj_value() < 1e49 && !model.is_proven_infeasible() {
-            job.report(Finding::Point(model.col_solution().to_vec()));
+            // Where nothing beats the warm start, the point can be that of some relaxation.
+            let unbeaten = job.start.as_ref().filter(|start| job.program.cost(start) <= model.obj_value() + 1e-8);
+            job.report(Finding::Point(unbeaten.map_or(model.col_solution(), Vec::as_slice).to_vec()));
         }
         if model.is_abandoned() {
             return Err("it met numerical trouble".into());

@@ -32,14 +32,29 @@ struct Listener<'a> {
 
 impl Solver for Highs {
     fn solve(&self, job: &Job) -> Result<End, String> {
+        Self::solve_from(job, job.start.as_deref())
+    }
+}
+
+impl Highs {
+    fn solve_from(job: &Job, start: Option<&[f64]>) -> Result<End, String> {
         // Declared before the model, which keeps a pointer to it.
         let listener = Listener { job, reported: Cell::new((f64::NEG_INFINITY, 0)) };
-        let mut model = load(job)?;
+        let mut model = load(job, start)?;
         listen(&mut model, &listener);
         let solved = model.try_solve().map_err(|status| format!("solving ended with {status:?}"))?;
         // Without an incumbent, the solution is all zeros.
         if solved.primal_solution_status() == HighsSolutionStatus::Feasible {
-            job.report(Finding::Point(solved.get_solution().columns().to_vec()));
+            let point = solved.get_solution().columns().to_vec();
+            let (cost, claim) = (job.program.cost(&point), solved.objective_value());
+            job.report(Finding::Point(point));
+            // Where presolving improves the warm start, HiGHS 1.16 gives the new value with the old point.
+            if cost > claim + 1e-7 + 1e-12 * claim.abs() && solved.status() == HighsModelStatus::Optimal {
+                job.report(Finding::Bound(claim));
+                if start.is_some() {
+                    return Self::solve_from(job, None);
+                }
+            }
         }
         match solved.status() {
             HighsModelStatus::Optimal => Ok(End::Optimal),
@@ -55,7 +70,7 @@ impl Solver for Highs {
     }
 }
 
-fn load(job: &Job) -> Result<Model, String> {
+fn load(job: &Job, start: Option<&[f64]>) -> Result<Model, String> {
     let mut problem = RowProblem::default();
     let columns = job.program.columns.iter();
     let columns: Vec<_> =
@@ -77,7 +92,7 @@ fn load(job: &Job) -> Result<Model, String> {
     if let Some(left) = job.time_left() {
         set(&mut model, "time_limit", left.as_secs_f64())?;
     }
-    if let Some(start) = &job.start {
+    if let Some(start) = start {
         model
             .try_set_solution(Some(start), None, None, None)
             .map_err(|status| format!("starting ended with {status:?}"))?;

@@ -101,6 +101,21 @@ fn the_start_of_the_run_is_kept_when_there_is_no_time() {
 }
 
 #[test]
+fn a_warm_start_that_presolving_improves_is_not_called_optimal() {
+    let fleet = Fleet::new(3, &[0, 1, 0, 2]);
+    // Each job can be on two hosts, but the first starts on one.
+    fleet.minimize(-fleet.grid(&[1.0, 2.5, 1.0, 4.0]).step());
+    assert_all_prove(&fleet.finish());
+}
+
+#[test]
+fn a_warm_start_that_is_best_is_proved() {
+    let fleet = Fleet::new(3, &[0, 1, 0, 2]);
+    fleet.minimize((fleet.load(&[1.0, 2.5, 1.0, 4.0]) - 2.0).positive());
+    assert_all_prove(&fleet.finish());
+}
+
+#[test]
 fn solves_run_side_by_side() {
     std::thread::scope(|scope| {
         for seed in 0..4 {
