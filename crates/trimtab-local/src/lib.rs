@@ -1,1 +1,47 @@
 //! Local search for trimtab: greedy descent and annealing.
+//!
+//! The search knows the graph's nodes and nothing of specs. What it needs in order to aim, to cross plateaus and to
+//! set its temperatures, it derives from the graph and from moves that it samples.
+
+mod bound;
+mod budget;
+mod dice;
+mod enumerate;
+mod moves;
+mod rounds;
+mod search;
+mod terrain;
+mod tidy;
+mod walker;
+
+use trimtab_backend::{Backend, BackendError, Outcome, Run};
+use trimtab_ir::Graph;
+
+/// The local-search backend. It takes any problem, and needs no settings.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Local {
+    skips_enumeration: bool,
+}
+
+impl Local {
+    /// The backend as users get it. A problem with few enough assignments is proved by trying them all.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The search alone, even on the smallest problems, so that tests can hold it against their known optima.
+    #[doc(hidden)]
+    pub fn without_enumeration() -> Self {
+        Self { skips_enumeration: true }
+    }
+}
+
+impl Backend for Local {
+    fn name(&self) -> &str {
+        "local"
+    }
+
+    fn solve(&self, graph: &Graph, run: &Run) -> Result<Outcome, BackendError> {
+        search::solve(graph, run, !self.skips_enumeration)
+    }
+}

@@ -40,6 +40,19 @@ impl LanePlan {
     }
 }
 
+/// `gain × op(scale × load + shift)`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PlainPiece {
+    /// `None` is the identity.
+    pub op: Option<MapOp>,
+    /// The factor on the load.
+    pub scale: f64,
+    /// What is added before `op`.
+    pub shift: f64,
+    /// The factor on the result.
+    pub gain: f64,
+}
+
 /// A load by place, and the piecewise costs and limits on each of its keys.
 #[derive(Clone, Debug)]
 pub struct Lane {
@@ -97,12 +110,12 @@ impl Lane {
         self.plan.presence.is_fixed()
     }
 
-    /// The pieces that add to a channel at a key, each `gain × op(scale × load + shift)`, as
-    /// `(op, scale, shift, gain)`. `None` stands for a piece of any other form.
-    pub fn pieces(&self, channel: Channel, key: usize) -> impl Iterator<Item = Option<(Option<MapOp>, f64, f64, f64)>> {
+    /// The pieces that add to a channel at a key. `None` stands for one that has no such plain form.
+    pub fn pieces(&self, channel: Channel, key: usize) -> impl Iterator<Item = Option<PlainPiece>> {
         let key = Key(key as u32, 0);
         self.plan.kernel.pieces.iter().filter(move |piece| piece.1 == channel).map(move |(piece, _)| {
-            piece.floor.is_none().then(|| (piece.op, piece.scale.at(key), piece.shift.at(key), piece.gain.at(key)))
+            let [scale, shift, gain] = [&piece.scale, &piece.shift, &piece.gain].map(|constant| constant.at(key));
+            piece.floor.is_none().then_some(PlainPiece { op: piece.op, scale, shift, gain })
         })
     }
 

@@ -6,8 +6,8 @@ mod presence;
 
 use std::sync::Arc;
 
-pub use lane::Lane;
 pub(crate) use lane::LanePlan;
+pub use lane::{Lane, PlainPiece};
 use trimtab_ir::Values;
 use trimtab_model::{ContainerId, ObjectId};
 

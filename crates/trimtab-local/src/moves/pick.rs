@@ -1,0 +1,159 @@
+//! Choosing the objects and containers that a move is tried on.
+
+use trimtab_eval::BATCH;
+use trimtab_model::{ContainerId, ObjectId};
+
+use super::{Lead, Source, Target, cheapest};
+use crate::walker::Walker;
+
+/// How many containers in a row a shift is tried on, beside those that there is a reason to try.
+const WINDOW: usize = 24;
+/// How many objects one look for suspects covers.
+const SWEEP: usize = 16;
+/// How often a draw is repeated when it falls outside the walker's own containers.
+const DRAWS: usize = 8;
+
+/// Containers that an object could go to, and what the screen says of each.
+pub(crate) struct Scan {
+    targets: [ContainerId; BATCH],
+    costs: [f64; BATCH],
+    count: usize,
+    /// What must be added to each of the costs.
+    pub base: f64,
+}
+
+impl Scan {
+    #[inline]
+    fn push(&mut self, container: ContainerId) {
+        if self.count < BATCH {
+            self.targets[self.count] = container;
+            self.count += 1;
+        }
+    }
+
+    #[inline]
+    pub fn parts(&mut self) -> (&[ContainerId], &mut [f64]) {
+        (&self.targets[..self.count], &mut self.costs[..self.count])
+    }
+
+    #[inline]
+    pub fn best(&self) -> Option<ContainerId> {
+        cheapest(&self.costs[..self.count]).map(|at| self.targets[at])
+    }
+}
+
+impl Walker {
+    #[inline]
+    pub(super) fn pick_lead(&mut self, source: Source) -> Option<Lead> {
+        let (object, hope) = match source {
+            Source::Any => (self.pick_own(|walker| walker.dice.pick(&walker.terrain.movable))?, 0.0),
+            Source::Blind => (self.pick_own(|walker| walker.dice.pick(&walker.terrain.movable))?, f64::INFINITY),
+            Source::Away => (self.pick_own(|walker| walker.dice.pick(walker.engine.placement().away()))?, 0.0),
+            Source::Hot => {
+                let container = self.aim.pick_hot(&mut self.dice)?;
+                (self.dice.pick(self.engine.placement().residents(container))?, 0.0)
+            }
+            Source::Broken => {
+                let container = self.dice.pick(self.aim.broken.members())?;
+                (self.dice.pick(self.engine.placement().residents(container))?, 0.0)
+            }
+            Source::Suspect => self.pick_suspect()?,
+        };
+        Some(Lead { object, from: self.engine.placement().place(object), hope })
+    }
+
+    #[inline]
+    fn pick_own(&mut self, draw: impl Fn(&mut Self) -> Option<ObjectId>) -> Option<ObjectId> {
+        for _ in 0..DRAWS {
+            let object = draw(self)?;
+            if self.is_own(object) {
+                return Some(object);
+            }
+        }
+        let container = self.dice.pick(self.aim.own.members())?;
+        self.dice.pick(self.engine.placement().residents(container))
+    }
+
+    #[inline]
+    pub fn is_own(&self, object: ObjectId) -> bool {
+        self.aim.own.contains(self.engine.placement().place(object))
+    }
+
+    /// How much the rest would gain if the object were gone.
+    pub fn blame(&mut self, object: ObjectId) -> f64 {
+        self.spent.work += self.tariff.rest / 2;
+        -self.engine.rest_cost_without(object)
+    }
+
+    /// Goes on looking for suspects, through `count` more objects.
+    pub fn sweep(&mut self, count: usize) {
+        for _ in 0..count {
+            self.aim.sweep = (self.aim.sweep + 1) % self.terrain.movable.len().max(1);
+            let Some(&object) = self.terrain.movable.get(self.aim.sweep) else { return };
+            if self.is_own(object) && self.blame(object) > 0.0 {
+                self.aim.suspects.push(object);
+            }
+        }
+    }
+
+    fn pick_suspect(&mut self) -> Option<(ObjectId, f64)> {
+        if self.aim.suspects.is_empty() || self.dice.one_in(SWEEP) {
+            self.sweep(SWEEP);
+        }
+        let at = self.dice.below(self.aim.suspects.len());
+        let object = *self.aim.suspects.get(at)?;
+        let blame = self.blame(object);
+        // The sweep finds one that stays a suspect again, so the list would grow if none were dropped.
+        if blame <= 0.0 || self.aim.suspects.len() > self.terrain.movable.len() {
+            self.aim.suspects.swap_remove(at);
+        }
+        (blame > 0.0 && self.is_own(object)).then_some((object, blame))
+    }
+
+    #[inline]
+    pub(super) fn pick_target(&mut self, lead: Lead, target: Target) -> Option<ContainerId> {
+        let container = match target {
+            Target::Home => self.engine.placement().home(lead.object),
+            Target::Wish => {
+                let wishes = self.terrain.wishes.get(self.dice.below(self.terrain.wishes.len()))?;
+                wishes.pick(lead.object, &mut self.dice)?
+            }
+            Target::Scanned => self.scan(lead.object, None).best()?,
+            Target::Random if !self.aim.cold.members().is_empty() && self.dice.one_in(4) => {
+                self.dice.pick(self.aim.cold.members())?
+            }
+            // Where an object is, so that no time goes to empty containers.
+            Target::Random => {
+                let other = self.pick_own(|walker| walker.dice.pick(&walker.terrain.movable))?;
+                self.engine.placement().place(other)
+            }
+        };
+        (container != lead.from && self.aim.own.contains(container)).then_some(container)
+    }
+
+    /// Prices shifting an object to a batch of containers, `also` among them.
+    pub fn scan(&mut self, object: ObjectId, also: Option<ContainerId>) -> Scan {
+        let mut scan = Scan { targets: [ContainerId(0); BATCH], costs: [0.0; BATCH], count: 0, base: 0.0 };
+        let (placement, own) = (self.engine.placement(), &self.aim.own);
+        let from = placement.place(object);
+        let mut offer = |container: ContainerId| {
+            if container != from && own.contains(container) {
+                scan.push(container);
+            }
+        };
+        if own.members().len() <= WINDOW + WINDOW / 2 {
+            // From a random one on, as the first of equals wins.
+            let (earlier, later) = own.members().split_at(self.dice.below(own.members().len()));
+            later.iter().chain(earlier).copied().for_each(offer);
+        } else {
+            also.into_iter().chain([placement.home(object)]).for_each(&mut offer);
+            self.terrain.wishes.iter().for_each(|wishes| wishes.each(object, &mut self.dice, &mut offer));
+            self.dice.window(self.aim.cold.members(), 4).iter().copied().for_each(&mut offer);
+            self.dice.window(own.members(), WINDOW).iter().chain(&self.aim.recent).copied().for_each(offer);
+        }
+        scan.count = self.spend(scan.count);
+        let (targets, costs) = scan.parts();
+        scan.base = self.engine.screen().shifts(object, from, targets, costs);
+        scan
+    }
+}

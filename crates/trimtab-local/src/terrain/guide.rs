@@ -1,0 +1,121 @@
+//! Slopes for flat terms.
+//!
+//! A step says nothing until its argument reaches 0, and a maximum nothing about the keys below the top. A guide is an
+//! extra amount that is 0 where such a node is at its best, and that falls as the node gets closer to changing.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use trimtab_eval::{Channel, Guide};
+use trimtab_ir::{Builder, Expr, Fold, Graph, MapOp, Node, NodeId, Route, ZipOp};
+
+/// The guide of a step whose argument is typical, as a share of the step.
+const STEP_SLOPE: f64 = 0.5;
+/// The guide of a maximum, as a share of it, when all its keys are equal.
+const PEAK_SLOPE: f64 = 0.5;
+/// A cell that holds no more than this many objects is emptied without help.
+const SMALL_CELL: f64 = 3.0;
+
+/// The graph with guides for its terms and requirements, if any needs one.
+pub(super) fn guided(graph: &Graph) -> Option<(Graph, Vec<Guide>)> {
+    let builder = Builder::extending(graph.clone());
+    let judged = graph.constraints().iter().flat_map(|constraint| &constraint.rows).map(|rows| rows.judged).collect();
+    let mut slopes = Slopes { judged, known: FxHashMap::default() };
+    let terms = graph.terms().iter().map(|term| (term.node, term.weight, Channel::guide(term.level)));
+    let requirements = graph.requirements().iter().map(|must| (must.node, 1.0, Channel::EXCESS_GUIDE));
+    let guides = terms.chain(requirements).filter(|sum| sum.1 > 0.0).filter_map(|(node, weight, channel)| {
+        Some(Guide { node: slopes.of(builder.expr(node))?.node(), weight, channel })
+    });
+    let guides: Vec<_> = guides.collect();
+    builder.finish().ok().filter(|_| !guides.is_empty()).map(|graph| (graph, guides))
+}
+
+struct Slopes<'g> {
+    /// The excesses of constraints. The charge for each unit of one is already a slope for the charge for being broken.
+    judged: FxHashSet<NodeId>,
+    known: FxHashMap<NodeId, Option<Expr<'g>>>,
+}
+
+impl<'g> Slopes<'g> {
+    /// The guide of an expression that is better lower. It has the same shape.
+    fn of(&mut self, expr: Expr<'g>) -> Option<Expr<'g>> {
+        if let Some(&known) = self.known.get(&expr.node()) {
+            return known;
+        }
+        let slope = self.derive(expr).map(|slope| expr.shape().axes().fold(slope, Expr::repeat));
+        let slope = slope.filter(|slope| !slope.is_zero());
+        self.known.insert(expr.node(), slope);
+        slope
+    }
+
+    fn derive(&mut self, expr: Expr<'g>) -> Option<Expr<'g>> {
+        let builder = expr.builder();
+        let is_constant = |x: Expr<'_>| builder.inspect(|graph| graph.is_constant(x.node()));
+        if is_constant(expr) {
+            return None;
+        }
+        let at = |node| builder.expr(node);
+        let is_never_negative = |x: Expr<'_>| x.range().low >= 0.0;
+        match builder.inspect(|graph| graph.node(expr.node()).clone()) {
+            Node::Map(MapOp::Step, x) => self.of_step(at(x)),
+            Node::Map(MapOp::Positive | MapOp::Power(_), x) => Some(self.of(at(x))? * at(x).step()),
+            Node::Zip(ZipOp::Add, a, b) => add(self.of(at(a)), self.of(at(b))),
+            Node::Zip(ZipOp::Subtract, a, _) => self.of(at(a)),
+            Node::Zip(ZipOp::Multiply, a, b) => {
+                let mut part = |x, by| is_never_negative(at(by)).then(|| Some(self.of(at(x))? * at(by))).flatten();
+                add(part(a, b), part(b, a))
+            }
+            Node::Zip(ZipOp::Divide, a, b) if is_never_negative(at(b)) => Some(self.of(at(a))? / at(b)),
+            Node::Fold(Fold::Sum, route, x) if keeps_sign(&route) => {
+                let slope = self.of(at(x))?;
+                Some(expr.with_inputs(|_| slope))
+            }
+            Node::Fold(Fold::MAX, Route::All, x) => {
+                let (heights, keys) = (at(x).positive(), builder.inspect(|graph| graph.keys(graph.shape(x))));
+                // A sum over rows that are past a limit needs no scale, and is 0 where the maximum is.
+                let (mean, broken) = typical(heights)?;
+                Some((heights.square() * (PEAK_SLOPE / mean / broken.max(1.0).min(keys as f64))).total())
+            }
+            _ => None,
+        }
+    }
+
+    fn of_step(&mut self, x: Expr<'g>) -> Option<Expr<'g>> {
+        let (summed, is_load) = x.builder().inspect(|graph| match *graph.node(x.node()) {
+            Node::Fold(Fold::Sum, _, parts) => (parts, false),
+            ref node => (x.node(), matches!(node, Node::Load(_))),
+        });
+        if !is_load && (self.judged.contains(&x.node()) || self.judged.contains(&summed)) {
+            return None;
+        }
+        let mean = typical(x).map_or(x.range().high.min(1.0), |typical| typical.0);
+        if is_load && x.shape().is_grid() && objects_in_a_cell(x) <= SMALL_CELL {
+            return None;
+        }
+        let height = self.of(x).map_or(x, |slope| x + slope);
+        Some((height / mean).power(0.5) * STEP_SLOPE)
+    }
+}
+
+fn add<'g>(a: Option<Expr<'g>>, b: Option<Expr<'g>>) -> Option<Expr<'g>> {
+    a.zip(b).map(|(a, b)| a + b).or(a).or(b)
+}
+
+fn keeps_sign(route: &Route) -> bool {
+    !matches!(route, Route::Along { links, .. } if links.entries().iter().any(|link| link.1 < 0.0))
+}
+
+/// At the start: the mean of the positive values, and their number.
+fn typical(x: Expr<'_>) -> Option<(f64, f64)> {
+    x.builder().at_start(|values| {
+        let count = values.broken_keys(x.node());
+        (count > 0.0).then(|| (values.total_of(x.node(), |value| value.max(0.0)) / count, count))
+    })
+}
+
+/// At the start, the mean number of objects in the occupied cells of a load.
+fn objects_in_a_cell(load: Expr<'_>) -> f64 {
+    let memberships = load.builder().inspect(|graph| match graph.node(load.node()) {
+        Node::Load(load) => load.groups.as_ref().map(|groups| groups.of_object.entries().len()),
+        _ => None,
+    });
+    memberships.unwrap_or(0) as f64 / typical(load).map_or(1.0, |typical| typical.1)
+}

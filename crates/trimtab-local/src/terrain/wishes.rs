@@ -1,0 +1,63 @@
+//! The places that each object would rather be in.
+
+use trimtab_eval::{Channel, Lane};
+use trimtab_ir::{Graph, NOWHERE, Sizes, SparseRows};
+use trimtab_model::{ContainerId, ObjectId};
+
+use crate::dice::Dice;
+
+/// Past this many, a place is no better a guess than any other.
+const MOST_WISHES: usize = 8;
+
+/// From one table of costs by object and place, each object's cheapest places.
+#[derive(Debug)]
+pub(crate) struct Wishes {
+    /// Object → items, cheapest first.
+    items: SparseRows<u32>,
+    containers: SparseRows<ContainerId>,
+}
+
+impl Wishes {
+    /// The wishes that a lane expresses, if it is such a table.
+    pub fn of(graph: &Graph, lane: &Lane) -> Option<Self> {
+        let Sizes::ByPlace(table) = &lane.load().sizes else { return None };
+        let pieces = (0..graph.levels()).flat_map(|level| lane.pieces(Channel::level(level), 0)).flatten();
+        let slope = pieces.map(|piece| piece.scale * piece.gain).next().filter(|_| lane.keys() == 1)?;
+        let placed = table.item_of.iter().copied().zip((0..).map(ContainerId)).filter(|pair| pair.0 != NOWHERE);
+        let containers = SparseRows::new(placed.clone().map(|pair| pair.0 as usize + 1).max()?, placed);
+        let (mut pairs, mut listed) = (Vec::new(), Vec::new());
+        for object in (0..graph.objects() as u32).map(ObjectId) {
+            let (entries, default) = (table.listed(object), table.default.of(object, ContainerId(0)));
+            let is_real = |item: u32| (item as usize) < containers.rows() && !containers.row(item as usize).is_empty();
+            // Where most places are listed, the default is that of the few odd ones, and no measure of the others.
+            let is_good = |cost: f64| 2 * entries.len() > containers.rows() || slope * cost < slope * default;
+            listed.clear();
+            listed.extend(entries.iter().filter(|&&(item, cost)| is_real(item) && is_good(cost)));
+            listed.sort_by(|a: &(u32, f64), b| (slope * a.1).total_cmp(&(slope * b.1)));
+            pairs.extend(listed.iter().take(MOST_WISHES).map(|entry| (object.0, entry.0)));
+        }
+        (!pairs.is_empty()).then(|| Self { items: SparseRows::new(graph.objects(), pairs.into_iter()), containers })
+    }
+
+    /// A container in one of the object's wishes, more often a strong one.
+    #[inline]
+    pub fn pick(&self, object: ObjectId, dice: &mut Dice) -> Option<ContainerId> {
+        let items = self.items.row(object.index());
+        let item = items.get(dice.below(items.len()).min(dice.below(items.len())))?;
+        self.container_in(*item, dice)
+    }
+
+    /// A container in each of the object's wishes.
+    #[inline]
+    pub fn each(&self, object: ObjectId, dice: &mut Dice, mut visit: impl FnMut(ContainerId)) {
+        self.items.row(object.index()).iter().filter_map(|&item| self.container_in(item, dice)).for_each(&mut visit);
+    }
+
+    #[inline]
+    fn container_in(&self, item: u32, dice: &mut Dice) -> Option<ContainerId> {
+        match self.containers.row(item as usize) {
+            &[only] => Some(only),
+            containers => dice.pick(containers),
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! The best assignment that a walker has seen.
+
+use trimtab_eval::{Move, Placement};
+use trimtab_model::{ContainerId, ObjectId};
+
+/// An assignment that the walker has been at, kept up to date at a cost that follows the moves made since.
+#[derive(Clone, Debug)]
+pub(crate) struct Snapshot {
+    assignment: Vec<ContainerId>,
+    moved: Vec<ObjectId>,
+    has_moved: Vec<bool>,
+}
+
+impl Snapshot {
+    pub fn new(assignment: &[ContainerId]) -> Self {
+        Self { assignment: assignment.to_vec(), moved: Vec::new(), has_moved: vec![false; assignment.len()] }
+    }
+
+    #[inline]
+    pub fn note_move(&mut self, object: ObjectId) {
+        if !std::mem::replace(&mut self.has_moved[object.index()], true) {
+            self.moved.push(object);
+        }
+    }
+
+    /// Makes the present assignment the one that is kept.
+    pub fn take(&mut self, placement: &Placement) {
+        for object in self.moved.drain(..) {
+            self.has_moved[object.index()] = false;
+            self.assignment[object.index()] = placement.place(object);
+        }
+    }
+
+    fn differences<'a>(&'a self, placement: &'a Placement) -> impl Iterator<Item = ObjectId> + 'a {
+        self.moved.iter().copied().filter(|&object| placement.place(object) != self.assignment[object.index()])
+    }
+
+    /// The moves from the present assignment back to this one.
+    pub fn way_back(&self, placement: &Placement) -> Vec<Move> {
+        self.differences(placement).map(|object| Move { object, to: self.assignment[object.index()] }).collect()
+    }
+
+    /// The moves from this assignment to the present one.
+    pub fn way_here(&self, placement: &Placement) -> Vec<Move> {
+        self.differences(placement).map(|object| Move { object, to: placement.place(object) }).collect()
+    }
+}

@@ -1,0 +1,124 @@
+//! How much moves change each channel, and the weights that follow from that.
+
+use trimtab_eval::{Channel, Engine, Move};
+use trimtab_ir::Graph;
+use trimtab_model::{ContainerId, ObjectId};
+
+use crate::dice::Dice;
+
+/// A cost that only a broken limit has.
+pub(crate) const WALL: f64 = 1e60;
+const STRICT: f64 = 1e90;
+const SAMPLES: usize = 200;
+
+/// What a part of the search minimizes. All that ranks above it is kept, and all that ranks below only breaks ties.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Focus {
+    /// The excess over what the policies allow.
+    Repair,
+    /// A position of the objective.
+    Level(usize),
+}
+
+impl Focus {
+    pub fn channel(self) -> Channel {
+        match self {
+            Self::Repair => Channel::EXCESS,
+            Self::Level(level) => Channel::level(level),
+        }
+    }
+
+    pub fn guide(self) -> Channel {
+        match self {
+            Self::Repair => Channel::EXCESS_GUIDE,
+            Self::Level(level) => Channel::guide(level),
+        }
+    }
+}
+
+/// The sizes of the changes that random moves make to a channel, where they make any.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Scale {
+    pub small: f64,
+    pub typical: f64,
+    pub large: f64,
+}
+
+impl Scale {
+    /// A difference that is only rounding.
+    pub fn noise(self) -> f64 {
+        (1e-11 * self.large).min(1e-5 * self.small)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Scales {
+    by_channel: Vec<Scale>,
+    /// The positions of the objective that have terms.
+    pub levels: Vec<usize>,
+}
+
+impl Scales {
+    /// Samples shifts and swaps. They only measure, and none is made, so they are not counted as evaluations.
+    pub fn sample(engine: &mut Engine, movable: &[ObjectId], dice: &mut Dice) -> Self {
+        let program = engine.program().clone();
+        let graph = program.graph();
+        let mut changes = vec![0.0; Channel::count(graph.levels())];
+        let mut seen = vec![Vec::new(); changes.len()];
+        for sample in 0..SAMPLES {
+            let (Some(a), Some(b)) = (dice.pick(movable), dice.pick(movable)) else { break };
+            let [here, there] = [a, b].map(|object| engine.placement().place(object));
+            let anywhere = ContainerId(dice.below(graph.containers()) as u32);
+            if sample % 2 == 0 && here != there {
+                engine.preview(&[Move { object: a, to: there }, Move { object: b, to: here }], &mut changes);
+            } else {
+                engine.preview(&[Move { object: a, to: anywhere }], &mut changes);
+            }
+            seen.iter_mut().zip(&changes).for_each(|(seen, change)| seen.push(change.abs()));
+        }
+        let mut levels: Vec<_> = graph.terms().iter().map(|term| term.level).collect();
+        levels.sort_unstable();
+        levels.dedup();
+        let by_channel = seen.into_iter().enumerate().map(|(channel, seen)| scale_of(seen, guess(graph, channel)));
+        Self { by_channel: by_channel.collect(), levels }
+    }
+
+    pub fn of(&self, channel: Channel) -> Scale {
+        self.by_channel[channel.index()]
+    }
+
+    /// Weights by channel, in which the focus counts 1, its guide `guide`, and no limit may be passed.
+    pub fn weights(&self, focus: Focus, guide: f64) -> Vec<f64> {
+        let mut weights = vec![0.0; self.by_channel.len()];
+        let own = self.of(focus.channel());
+        if focus != Focus::Repair {
+            (weights[Channel::BROKEN.index()], weights[Channel::EXCESS.index()]) = (STRICT, STRICT);
+        }
+        (weights[focus.channel().index()], weights[focus.guide().index()]) = (1.0, guide);
+        let mut finest = own.small;
+        for &level in &self.levels {
+            let (channel, scale) = (Channel::level(level), self.of(Channel::level(level)));
+            if Focus::Level(level) < focus {
+                weights[channel.index()] = (1e4 * own.large / scale.small).min(WALL.sqrt());
+            } else if Focus::Level(level) > focus {
+                weights[channel.index()] = 1e-4 * finest / scale.large;
+                finest = weights[channel.index()] * scale.small;
+            }
+        }
+        weights
+    }
+}
+
+/// For a channel that no sample changes: the least weight of its terms, as their values are often counts.
+fn guess(graph: &Graph, channel: usize) -> f64 {
+    let terms = graph.terms().iter().filter(|term| Channel::level(term.level).index() == channel);
+    terms.map(|term| term.weight.abs()).reduce(f64::min).unwrap_or(1.0)
+}
+
+fn scale_of(mut seen: Vec<f64>, guess: f64) -> Scale {
+    seen.sort_unstable_by(f64::total_cmp);
+    let large = seen.last().copied().filter(|&large| large > 1e-13 * guess).unwrap_or(guess);
+    seen.retain(|&change| change > 1e-13 * guess.min(large));
+    let at = |share: usize| seen.get(seen.len() / share).copied().unwrap_or(guess);
+    Scale { small: at(8), typical: at(2), large }
+}
