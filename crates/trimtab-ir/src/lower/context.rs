@@ -7,6 +7,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use trimtab_model::{ContainerId, Diagnostic, Invalid, Name, Names, ObjectId, Problem, Spec, pointer, suggest};
 
+use super::routing::Routed;
 use super::subset::Selections;
 use super::{Lowered, specs};
 use crate::{Builder, Rows, Sizes};
@@ -31,6 +32,7 @@ pub struct Context {
     pub(super) selections: Selections,
     pub(super) dynamic_sizes: RefCell<FxHashMap<Name, Sizes>>,
     pub(super) no_sizes: Sizes,
+    pub(super) routed: Routed,
 }
 
 impl Context {
@@ -52,6 +54,7 @@ impl Context {
             selections: Selections::default(),
             dynamic_sizes: RefCell::default(),
             no_sizes: Sizes::Listed([].into()),
+            routed: Routed::default(),
         }
     }
 
@@ -126,6 +129,13 @@ impl Context {
     /// Refuses the problem. The empty field is the spec as a whole.
     pub fn error(&self, field: impl Display, message: impl Display) {
         self.report.borrow_mut().error_with(|| Diagnostic::new(self.path_to(field), message.to_string()));
+    }
+
+    /// Like [`Self::error`], for a mistake that one spec can run into several times.
+    pub(super) fn error_once(&self, field: impl Display, message: impl Display) {
+        let (path, message) = (self.path_to(&field), message.to_string());
+        let is_listed = self.report.borrow().errors.iter().any(|error| error.path == path && error.message == message);
+        self.error_if(!is_listed, field, message);
     }
 
     /// Refuses the problem if `is_wrong`.

@@ -25,6 +25,7 @@ mod dimension;
 mod limits;
 mod lists;
 mod partition;
+mod routing;
 mod scope;
 mod specs;
 mod subset;

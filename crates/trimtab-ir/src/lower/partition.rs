@@ -43,6 +43,13 @@ impl<'c> Partition<'c> {
         self
     }
 
+    /// Refuses a partition that has no groups.
+    #[must_use]
+    pub(super) fn with_groups(self, field: impl Display) -> Self {
+        self.cx.error_if(self.source.is_some() && self.is_empty(), field, "this partition must have a group");
+        self
+    }
+
     /// The table that splits a load by these groups.
     pub fn groups(&self) -> Groups {
         let of_object = self.selection.memberships.get_or_init(|| self.groups_among(|_| true).of_object);

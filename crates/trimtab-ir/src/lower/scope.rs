@@ -7,7 +7,7 @@ use trimtab_model::{self as model, ContainerId};
 
 use super::subset::Whole;
 use super::{Context, Subset};
-use crate::{AxisKind, NOWHERE};
+use crate::{AxisKind, Expr, Fold, NOWHERE};
 
 /// The items of a scope that a spec is about.
 pub type Scope<'c> = Subset<'c, model::Scope>;
@@ -90,6 +90,24 @@ impl<'c> Scope<'c> {
         let holders: Vec<_> = finer.keys().map(|tile| holder(finer.containers(tile))).collect();
         let holder_of = |container| holders[finer.item_of(container)? as usize];
         self.keys().find(|&item| self.containers(item).iter().any(|&container| holder_of(container) != Some(item)))
+    }
+
+    /// The items of `finer` that lie in these.
+    pub(super) fn tiles(&self, finer: &Self) -> Self {
+        finer.retain(|tile| self.holder(finer, tile).is_some())
+    }
+
+    /// Combines the values of [`Self::tiles`] into one for each item. Any other axis is kept.
+    pub(super) fn roll_up(&self, fold: Fold, tiles: &Self, value: Expr<'c>) -> Expr<'c> {
+        if tiles.axis() == self.axis() {
+            return value;
+        }
+        let links = tiles.keys().filter_map(|tile| Some((tile, self.holder(tiles, tile)?, 1.0)));
+        value.gather_by(fold, tiles.axis(), self.axis(), links)
+    }
+
+    fn holder(&self, finer: &Self, tile: u32) -> Option<u32> {
+        self.item_of(*finer.containers(tile).first()?)
     }
 
     /// An item as messages name it: `rack "r0"`.

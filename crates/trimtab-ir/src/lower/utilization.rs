@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use trimtab_model::{Dimension as Kind, RoutingDimension};
+
 use super::{Dimension, Partition, Scope};
 use crate::{Counting, Expr, Origin};
 
@@ -75,8 +77,8 @@ impl<'c> Utilization<'c> {
 
     /// The load at one index below [`Dimension::width`].
     pub fn at_index(&self, index: usize) -> Expr<'c> {
-        if self.dimension.is_routing() {
-            return self.routed();
+        if let Some(Kind::Routing(table)) = self.dimension.source {
+            return self.routed(table);
         }
         let cx = self.dimension.cx;
         let regions = self.regions.as_ref().or(self.scope.as_ref()).map_or_else(|| cx.containers(), Scope::whole);
@@ -94,9 +96,12 @@ impl<'c> Utilization<'c> {
         load.expr()
     }
 
-    /// Every load in a routing dimension is made here.
-    fn routed(&self) -> Expr<'c> {
-        let dimension = self.dimension.clone().refused_if(true, "is a routing dimension, which is not supported yet");
-        Self { dimension, ..self.clone() }.at_index(0)
+    fn routed(&self, table: &RoutingDimension) -> Expr<'c> {
+        let load = self.dimension.routed_load(table, self.scope.as_ref(), self.partition.as_ref(), self.counting);
+        load.unwrap_or_else(|| {
+            let mut refused = self.clone();
+            refused.dimension.source = None;
+            refused.at_index(0)
+        })
     }
 }

@@ -9,6 +9,7 @@ use trimtab_model::{ContainerId, Map, Problem};
 
 /// The kinds that have a lowering. A case with any other must be refused as not supported.
 pub const KINDS: &[&str] = &[
+    "aggregatedGroupSpec",
     "assignmentAffinitiesSpec",
     "avoidAssignmentsSpec",
     "avoidMovingSpec",
@@ -17,23 +18,33 @@ pub const KINDS: &[&str] = &[
     "bipartiteSwapsSpec",
     "capacityRatioSpec",
     "capacitySpec",
+    "capacityWithGroupPresenceSpec",
     "capacityWithSupplyAndDrSpec",
     "colocateGroupsSpec",
     "disasterRecoveryCapacitySpec",
+    "diversifyWithinScopeItemSpec",
     "drainCapacitySpec",
+    "exclusiveGroupsSpec",
     "exclusiveObjectsSpec",
     "exclusiveScopeItemsSpec",
     "exclusiveSwapsSpec",
     "flowSpec",
+    "groupAssignmentAffinitiesSpec",
+    "groupCapacitySpec",
     "groupCountSpec",
+    "groupDiversitySpec",
+    "groupIsolationLimitSpec",
     "groupMoveLimitSpec",
     "itemsAffinitySpec",
     "largeShardSpec",
+    "logicalAndSpec",
+    "logicalOrSpec",
     "maximizeAllocationSpec",
     "minimizeContainersSpec",
     "minimizeMovementSpec",
     "minimizeNthLargestUtilizationSpec",
     "minimizeSquaresSpec",
+    "moveGroupSpec",
     "movesInProgressSpec",
     "multipleOrCapacitySpec",
     "nestedScopeLimitSpec",
@@ -41,8 +52,10 @@ pub const KINDS: &[&str] = &[
     "objectAffinitiesSpec",
     "pairAffinitiesSpec",
     "rasRebalancingMovementSpec",
+    "routingLatencySpec",
     "scopeAffinitiesSpec",
     "srBufferCapacitySpec",
+    "sumOfMaxSpec",
     "throttlingSpec",
     "toFreeSpec",
     "utilIncreaseCostSpec",
@@ -69,7 +82,7 @@ pub fn kinds(problem: &Problem) -> impl Iterator<Item = &'static str> {
 }
 
 pub fn is_supported(problem: &Problem) -> bool {
-    kinds(problem).all(|kind| KINDS.contains(&kind)) && problem.routing_config_names().len() == 0
+    kinds(problem).all(|kind| KINDS.contains(&kind))
 }
 
 /// A line for each of the case's assignments that does not get its score.

@@ -86,7 +86,7 @@ fn capacity_refuses() {
     spec.check(json!({"limit": {"groupLimits": {"web": 1}}}), "limit/groupLimits", "entries for groups");
     spec.check(json!({"limit": {"scopeItemToGroupLimits": {"h0": {}}}}), "limit/scopeItemToGroupLimits", "for groups");
     spec.check(json!({"dimension": "gpu", "useLegacyFormula": true}), "dimension", r#"host "h1" and 2 more"#);
-    spec.check(json!({"scope": "rack", "dimension": "qps"}), "dimension", "not supported yet");
+    spec.check(json!({"scope": "host", "dimension": "qps"}), "dimension", r#"only to the scope "rack""#);
     spec.check(
         json!({"utilizationBound": {"groupUtilizationBound": {"partitionName": "tag"}}}),
         "utilizationBound/groupUtilizationBound/partitionName",

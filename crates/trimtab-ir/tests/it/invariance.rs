@@ -55,11 +55,15 @@ fn shuffle(value: &mut Value, rng: &mut ChaCha8Rng) {
         Value::Array(items) => {
             items.iter_mut().for_each(|item| shuffle(item, rng));
             // A vector has its order, a spec without a name is called by its position, and a later overlap wins.
+            // Multipliers are rounded in turn, and destination sets are tried in turn.
             let is_ordered = |item: &Value| {
                 let is_unnamed = |(key, spec): (&String, &Value)| key.ends_with("Spec") && spec["name"].is_null();
                 item.is_number()
+                    || item.is_array()
                     || item.as_object().is_some_and(|entry| entry.iter().any(is_unnamed))
-                    || ["scopeItem", "conflictingScopeItem"].iter().any(|key| item.get(key).is_some())
+                    || ["scopeItem", "conflictingScopeItem", "value", "globalLimit"]
+                        .iter()
+                        .any(|key| item.get(key).is_some())
             };
             if !items.iter().any(is_ordered) {
                 items.shuffle(rng);

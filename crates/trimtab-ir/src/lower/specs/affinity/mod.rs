@@ -3,6 +3,7 @@
 mod assignment_affinities;
 mod exclusive_objects;
 mod flow;
+mod group_assignment_affinities;
 mod items_affinity;
 mod object_affinities;
 mod pair_affinities;

@@ -21,7 +21,7 @@ impl Lower for GroupCountSpec {
             Some(LimitRelativeTo::ScopeItemUtil) => {
                 unit = Some(scope.capacities(&dimension).no_zero("a limit relative to SCOPE_ITEM_UTIL").weights());
             }
-            Some(_) => cx.error("limitRelativeTo", "limits relative to routed traffic are not supported yet"),
+            Some(_) => limits = limits.times(traffic(cx, self, &scope, &partition)),
             None => {}
         }
         let mut rows = Vec::new();
@@ -107,15 +107,20 @@ fn check(cx: &Context, spec: &GroupCountSpec) {
         cx.no_negative_limit("limit", &spec.limit);
     }
     cx.error_if(spec.minimum_limit != 0.0 && !spec.zero_allowed, "minimumLimit", "this needs zeroAllowed");
-    match &spec.routing_config_for_limit {
-        Some(name) if cx.problem().routing_config(name).is_none() => {
-            cx.unknown("routingConfigForLimit", "routing config", name, cx.problem().routing_config_names());
-        }
-        None if share_of(spec) == Some(LimitRelativeTo::GroupToScopeItemRoutingTraffic) => {
-            cx.error("routingConfigForLimit", "a limit relative to traffic needs a routing config");
-        }
-        _ => {}
+    if let Some(name) = &spec.routing_config_for_limit
+        && share_of(spec) != Some(LimitRelativeTo::GroupToScopeItemRoutingTraffic)
+        && cx.problem().routing_config(name).is_none()
+    {
+        cx.unknown("routingConfigForLimit", "routing config", name, cx.problem().routing_config_names());
     }
+}
+
+/// The share of each group's traffic that each item receives.
+fn traffic<'c>(cx: &'c Context, spec: &GroupCountSpec, scope: &Scope<'c>, groups: &Partition<'c>) -> Expr<'c> {
+    let (field, name) = ("routingConfigForLimit", spec.routing_config_for_limit.as_ref());
+    cx.error_if(name.is_none(), field, "a limit relative to traffic needs a routing config");
+    let config = name.and_then(|name| cx.routing(field, name, scope, groups));
+    config.map_or_else(|| cx.builder().scalar(0.0), |config| cx.traffic(config, scope, groups))
 }
 
 /// The load that each group would put on an item if all of it were there.

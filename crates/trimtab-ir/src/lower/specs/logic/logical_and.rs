@@ -1,0 +1,12 @@
+//! `logicalAndSpec`: all of several specs must hold, so the worst member counts.
+
+use trimtab_model::LogicalAndSpec;
+
+use crate::lower::{Context, Lower};
+use crate::{Rows, ZipOp};
+
+impl Lower for LogicalAndSpec {
+    fn rows<'c>(&self, cx: &'c Context) -> Vec<Rows<'c>> {
+        super::one_row(cx, ZipOp::Max, &self.generic_specs)
+    }
+}

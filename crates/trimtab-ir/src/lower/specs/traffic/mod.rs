@@ -1,0 +1,3 @@
+//! Specs about traffic between scope items.
+
+mod routing_latency;
