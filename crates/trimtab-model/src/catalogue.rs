@@ -212,7 +212,7 @@ pub enum Literal {
 impl Literal {
     fn of(value: &dyn Value) -> Self {
         match value.view() {
-            View::Absent => Self::Absent,
+            View::Absent | View::Opaque(_) => Self::Absent,
             View::Bool(value) => Self::Bool(value),
             View::Integer(value) => Self::Number(value as f64),
             View::Number(value) => Self::Number(value),

@@ -72,7 +72,7 @@ fn declared(shown: &Shown<'_>) -> u64 {
         View::Bool(value) => u64::from(value),
         View::Integer(value) => value as u64,
         View::Number(value) => number(value),
-        View::Text(value) => text(value),
+        View::Text(value) | View::Opaque(value) => text(value),
         View::List(items) => ordered(items.map(|item| declared(&Shown::new(item)))),
         View::Map(entries) => unordered(entries.map(|(key, value)| (text(key), declared(&Shown::new(value))))),
         View::Record(record) => {

@@ -17,3 +17,11 @@ pub const MAX_SPEC_DEPTH: usize = 32;
 pub const MAX_NESTING: usize = 120;
 /// The most errors, and the most warnings, that are listed. The rest are counted.
 pub const MAX_DIAGNOSTICS: usize = 100;
+/// The longest formula, in bytes.
+pub const MAX_FORMULA_LENGTH: usize = 100_000;
+/// The most numbers, names and calls in a formula. Each use of a `let` name counts for all that it stands for.
+pub const MAX_FORMULA_TERMS: usize = 1000;
+/// How deeply a formula's parentheses, calls and minus signs may nest.
+pub const MAX_FORMULA_DEPTH: usize = 32;
+/// The largest magnitude that any part of a formula may reach. It leaves room for a weight and a sum.
+pub const MAX_FORMULA_MAGNITUDE: f64 = 1e200;

@@ -24,6 +24,7 @@
 pub mod backend;
 mod checked;
 mod error;
+pub mod expr;
 mod options;
 mod summary;
 

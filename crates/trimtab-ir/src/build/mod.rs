@@ -1,5 +1,7 @@
 //! Writing a graph.
 
+mod compare;
+mod compose;
 mod expr;
 mod intern;
 mod leaves;

@@ -32,10 +32,10 @@ pub enum RowOf {
 #[derive(Clone, Copy)]
 #[must_use]
 pub struct Rows<'g> {
-    judged: Expr<'g>,
-    amount: Expr<'g>,
-    row_of: RowOf,
-    shown: Option<(Expr<'g>, Expr<'g>)>,
+    pub(super) judged: Expr<'g>,
+    pub(super) amount: Expr<'g>,
+    pub(super) row_of: RowOf,
+    pub(super) shown: Option<(Expr<'g>, Expr<'g>)>,
 }
 
 impl<'g> Rows<'g> {

@@ -21,18 +21,23 @@
 
 mod capacities;
 mod context;
+mod custom;
 mod dimension;
+mod formula;
 mod limits;
 mod lists;
+mod nesting;
 mod partition;
 mod routing;
 mod scope;
+mod shorthand;
 mod specs;
 mod subset;
 mod utilization;
 
 pub use capacities::Capacities;
 pub use context::Context;
+pub use custom::{constraint, goal, spec};
 pub use dimension::Dimension;
 pub use limits::Limits;
 pub use partition::Partition;

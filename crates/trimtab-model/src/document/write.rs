@@ -7,7 +7,9 @@ use serde::{Serialize, Serializer, ser::SerializeMap};
 use super::FORMAT;
 use crate::{
     Constraint, Dimension, DynamicDimension, Goal, Map, Name, Names, Partition, Policy, Problem, RoutedValues,
-    RoutingDimension, Scope, Solution, tables::CapacityTable, value::Shown,
+    RoutingDimension, Scope, Solution, Spec,
+    tables::CapacityTable,
+    value::{Shown, unwritable},
 };
 
 /// A list that is made while it is written.
@@ -168,6 +170,12 @@ impl Serialize for Goal {
 /// As a problem file, which reads back with the same digest.
 impl Serialize for Problem {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        // Refused before anything is written, so that a stream is not left with half a problem.
+        let constraints = self.constraints().iter().map(|entry| (&entry.spec, &entry.name));
+        let mut specs = constraints.chain(self.goals().iter().map(|entry| (&entry.spec, &entry.name)));
+        if let Some((_, name)) = specs.find(|(spec, _)| matches!(spec, Spec::Custom(_))) {
+            return Err(unwritable(name));
+        }
         let tables = &*self.tables;
         let (objects, containers) = (&*tables.objects, &*tables.containers);
         let mut document = serializer.serialize_map(None)?;

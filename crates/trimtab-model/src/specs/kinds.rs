@@ -22,6 +22,8 @@ macro_rules! kinds {
         #[allow(clippy::large_enum_variant, reason = "a problem has few specs, and boxes would get in the way of matching")]
         pub enum Spec {
             $(#[doc = concat!("`", $key, "`")] $variant($spec),)*
+            /// One that a program defines for itself. It has no form in a file.
+            Custom(CustomSpec),
         }
 
         enum Position { $($variant),* }
@@ -41,20 +43,23 @@ macro_rules! kinds {
         impl Spec {
             /// Its entry in the catalogue.
             pub fn kind(&self) -> &'static Kind {
-                &KINDS[match self { $(Self::$variant(_) => Position::$variant as usize,)* }]
+                match self {
+                    $(Self::$variant(_) => &KINDS[Position::$variant as usize],)*
+                    Self::Custom(_) => &super::custom::KIND,
+                }
             }
 
             /// The name that it was given, which may be empty.
             pub fn name(&self) -> &Name {
-                match self { $(Self::$variant(spec) => &spec.name,)* }
+                match self { $(Self::$variant(spec) => &spec.name,)* Self::Custom(spec) => &spec.name }
             }
 
             pub(crate) fn body(&self) -> &dyn Value {
-                match self { $(Self::$variant(spec) => spec,)* }
+                match self { $(Self::$variant(spec) => spec,)* Self::Custom(spec) => spec }
             }
 
             fn body_mut(&mut self) -> &mut dyn Value {
-                match self { $(Self::$variant(spec) => spec,)* }
+                match self { $(Self::$variant(spec) => spec,)* Self::Custom(spec) => spec }
             }
         }
 

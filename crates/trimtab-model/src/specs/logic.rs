@@ -24,7 +24,7 @@ records! {
     ExpressionSpec(formula: Name) {
         /// What scores and messages call it.
         name: Name,
-        /// An expression for a goal, or a comparison for a constraint.
+        /// A comparison or, for a goal, any expression that gives one number.
         formula: Name,
     }
 }

@@ -100,6 +100,6 @@ pub(super) fn check_numbers(value: &dyn Value, report: &mut Invalid) {
                 within(report, key, |report| check_numbers(record.field(at), report));
             }
         }
-        View::Absent | View::Bool(_) | View::Integer(_) | View::Text(_) => {}
+        View::Absent | View::Bool(_) | View::Integer(_) | View::Text(_) | View::Opaque(_) => {}
     }
 }

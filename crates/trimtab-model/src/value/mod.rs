@@ -10,7 +10,7 @@ mod write;
 
 pub(crate) use impls::{read_list, read_new, read_number};
 pub(crate) use stream::{Input, read_document};
-pub(crate) use write::{Shown, written_fields};
+pub(crate) use write::{Shown, unwritable, written_fields};
 
 use crate::{
     Diagnostic, Invalid,
@@ -49,6 +49,8 @@ pub(crate) enum View<'a> {
     List(Box<dyn Iterator<Item = &'a dyn Value> + 'a>),
     Map(Box<dyn Iterator<Item = (&'a str, &'a dyn Value)> + 'a>),
     Record(&'a dyn Record),
+    /// A spec that is code, of which only the name is known.
+    Opaque(&'a str),
 }
 
 /// Top-level keys that the format sets aside for later.

@@ -1,6 +1,6 @@
 //! Writing declared types, without the fields that reading would fill in.
 
-use serde::{Serialize, Serializer};
+use serde::{Serialize, Serializer, ser::Error};
 
 use super::{Record, Value, View};
 
@@ -46,6 +46,12 @@ pub(crate) fn written_fields<'a>(
     })
 }
 
+/// Why a spec that is code cannot be serialized.
+pub(crate) fn unwritable<E: Error>(name: &str) -> E {
+    let name = crate::suggest::quoted(name);
+    E::custom(format!("the spec {name} is Rust code, which no file can hold; an expressionSpec can be written"))
+}
+
 impl Serialize for Shown<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.value.view() {
@@ -57,6 +63,7 @@ impl Serialize for Shown<'_> {
             View::List(items) => serializer.collect_seq(items.map(Shown::new)),
             View::Map(entries) => serializer.collect_map(entries.map(|(key, value)| (key, Shown::new(value)))),
             View::Record(record) => serializer.collect_map(written_fields(record, self.default)),
+            View::Opaque(name) => Err(unwritable(name)),
         }
     }
 }

@@ -53,7 +53,7 @@ fn expect_file(file: &str, text: &str) {
         return;
     }
     assert!(std::env::var_os("UPDATE_DOCS").is_some(), "docs/{file} is out of date; run this test with UPDATE_DOCS=1");
-    trimtab::io::write_atomically(&doc_path(file), |out| out.write_all(text.as_bytes())).unwrap();
+    trimtab::io::write_atomically(doc_path(file), |out| out.write_all(text.as_bytes())).unwrap();
 }
 
 #[test]
