@@ -8,7 +8,8 @@ use crate::{AxisId, Interval, MapOp, Node, NodeId, Shape, ZipOp};
 
 /// A family of values that may depend on the assignment: one number, one for each key of an axis, or one for each pair.
 ///
-/// Arithmetic works key by key. An operand that lacks an axis is repeated along it.
+/// Arithmetic works key by key. An operand that lacks an axis is repeated along it. Dividing by 0 gives 0.
+// Methods that speak of axes or nodes are hidden: they are for lowerings and backends, and may change.
 #[derive(Clone, Copy)]
 pub struct Expr<'g> {
     pub(super) builder: &'g Builder,
@@ -18,6 +19,7 @@ pub struct Expr<'g> {
 /// An expression or a plain number.
 pub trait Operand<'g> {
     /// As an expression of `builder`.
+    #[doc(hidden)]
     fn into_expr(self, builder: &'g Builder) -> Expr<'g>;
 }
 
@@ -35,26 +37,31 @@ impl<'g> Operand<'g> for f64 {
 
 impl<'g> Expr<'g> {
     /// The node that computes it.
+    #[doc(hidden)]
     pub fn node(self) -> NodeId {
         self.node
     }
 
     /// The graph that it belongs to.
+    #[doc(hidden)]
     pub fn builder(self) -> &'g Builder {
         self.builder
     }
 
     /// Its key space.
+    #[doc(hidden)]
     pub fn shape(self) -> Shape {
         self.builder.inspect(|graph| graph.shape(self.node))
     }
 
     /// Holds its value at every key, under every assignment.
+    #[doc(hidden)]
     pub fn range(self) -> Interval {
         self.builder.inspect(|graph| graph.range(self.node))
     }
 
     /// Whether it is known to be 0 everywhere and always.
+    #[doc(hidden)]
     pub fn is_zero(self) -> bool {
         self.range() == Interval::ZERO
     }
@@ -66,11 +73,13 @@ impl<'g> Expr<'g> {
     }
 
     /// The numbers that a scalar or a line holds under the initial assignment.
+    #[doc(hidden)]
     pub fn initial_values(self) -> Arc<[f64]> {
         self.builder.at_start(|values| values.family(self.node).values().clone())
     }
 
     /// Applies a function of one value.
+    #[doc(hidden)]
     pub fn map(self, op: MapOp) -> Self {
         match op {
             MapOp::Power(exponent) if !(exponent.is_finite() && exponent > 0.0) => {
@@ -81,6 +90,7 @@ impl<'g> Expr<'g> {
     }
 
     /// Applies a function of two values.
+    #[doc(hidden)]
     pub fn zip(self, op: ZipOp, other: impl Operand<'g>) -> Self {
         let other = other.into_expr(self.builder);
         let axes = || self.shape().axes().chain(other.shape().axes());
@@ -111,7 +121,7 @@ impl<'g> Expr<'g> {
         self.map(MapOp::Power(exponent))
     }
 
-    /// 1 where it is above [`crate::TOLERANCE`], else 0.
+    /// 1 where it is above 10⁻¹⁰, else 0.
     pub fn step(self) -> Self {
         self.map(MapOp::Step)
     }
@@ -132,11 +142,13 @@ impl<'g> Expr<'g> {
     }
 
     /// The same value at every key of one more axis.
+    #[doc(hidden)]
     pub fn repeat(self, axis: AxisId) -> Self {
         self + self.builder.line(axis, vec![0.0; self.builder.size_of(axis)])
     }
 
     /// Combines many expressions pairwise, so that the result is shallow. `None` if there are none.
+    #[doc(hidden)]
     pub fn combine(op: ZipOp, parts: &[Self]) -> Option<Self> {
         let (left, right) = parts.split_at(parts.len() / 2);
         match parts {

@@ -47,6 +47,7 @@ impl<'g> Rows<'g> {
 
     /// Rows whose excess is charged as `raw / unit`, but is also judged before the division, against a billionth of
     /// `threshold`: one enormous container then cannot round another's overload away. Both are constants.
+    #[doc(hidden)]
     pub fn scaled(raw: Expr<'g>, unit: impl Operand<'g>, threshold: impl Operand<'g>) -> Self {
         let (unit, threshold) = (unit.into_expr(raw.builder), threshold.into_expr(raw.builder));
         let (per_unit, per_slack) = (1.0 / unit, TOLERANCE / (threshold.abs().max(1.0) * 1e-9));
@@ -57,6 +58,7 @@ impl<'g> Rows<'g> {
     }
 
     /// Says which parts make one row.
+    #[doc(hidden)]
     pub fn in_rows(self, row_of: RowOf) -> Self {
         Self { row_of, ..self }
     }
@@ -79,6 +81,7 @@ impl<'g> Rows<'g> {
     }
 
     /// The summed excess as one number, which is above the tolerance whenever a part is broken.
+    #[doc(hidden)]
     pub fn total(self) -> Expr<'g> {
         if self.judged.node == self.amount.node {
             return self.amount.total();

@@ -19,16 +19,19 @@ impl<'g> Expr<'g> {
     }
 
     /// The sum along one axis, which the result lacks.
+    #[doc(hidden)]
     pub fn sum_over(self, axis: AxisId) -> Self {
         self.fold_over(Fold::Sum, axis)
     }
 
     /// The largest value along one axis, which the result lacks.
+    #[doc(hidden)]
     pub fn max_over(self, axis: AxisId) -> Self {
         self.fold_over(Fold::MAX, axis)
     }
 
     /// Combines all keys into one value.
+    #[doc(hidden)]
     pub fn fold_all(self, fold: Fold) -> Self {
         match (self.shape(), fold) {
             (Shape::Scalar, Fold::Sum | Fold::MAX) => self,
@@ -37,6 +40,7 @@ impl<'g> Expr<'g> {
     }
 
     /// Combines the keys along one axis, which the result lacks.
+    #[doc(hidden)]
     pub fn fold_over(self, fold: Fold, axis: AxisId) -> Self {
         let shape = self.shape();
         let Some(side) = shape.side_of(axis) else { return self.lacks(axis) };
@@ -48,11 +52,13 @@ impl<'g> Expr<'g> {
 
     /// Replaces the axis `from` by `to`, which may be the same one. Each link `(from key, to key, weight)` sends a
     /// weighted value, and those that arrive at one key are summed.
+    #[doc(hidden)]
     pub fn gather(self, from: AxisId, to: AxisId, links: impl IntoIterator<Item = (u32, u32, f64)>) -> Self {
         self.gather_by(Fold::Sum, from, to, links)
     }
 
     /// Like [`Self::gather`], with any way of combining what arrives.
+    #[doc(hidden)]
     pub fn gather_by(
         self,
         fold: Fold,
@@ -80,6 +86,7 @@ impl<'g> Expr<'g> {
     }
 
     /// From a grid over `rows` × `columns`, the line over `to` whose keys read the given `(row, column)` cells.
+    #[doc(hidden)]
     pub fn pick(self, rows: AxisId, columns: AxisId, to: AxisId, cells: impl IntoIterator<Item = (u32, u32)>) -> Self {
         match self.builder.cells(rows, columns, cells.into_iter().collect()) {
             Some((shape, cells)) if shape == self.shape() && cells.len() == self.builder.size_of(to) => {
@@ -92,6 +99,7 @@ impl<'g> Expr<'g> {
     }
 
     /// From a line, the grid over `rows` × `columns` to whose given `(row, column)` cells its keys add.
+    #[doc(hidden)]
     pub fn scatter(self, rows: AxisId, columns: AxisId, cells: impl IntoIterator<Item = (u32, u32)>) -> Self {
         match (self.shape(), self.builder.cells(rows, columns, cells.into_iter().collect())) {
             (Shape::Line(from), Some((shape, cells))) if cells.len() == self.builder.size_of(from) => {
@@ -102,6 +110,7 @@ impl<'g> Expr<'g> {
     }
 
     /// For a line cut into runs of these lengths: at each key, the sum of the earlier keys of its run.
+    #[doc(hidden)]
     pub fn prefix(self, runs: impl IntoIterator<Item = usize>) -> Self {
         let mut ends = Vec::new();
         for length in runs {
@@ -116,6 +125,7 @@ impl<'g> Expr<'g> {
     }
 
     /// The matrix product of this grid and `other` along the axis `shared`. Their other axes must differ.
+    #[doc(hidden)]
     pub fn join(self, other: Self, shared: AxisId) -> Self {
         let far_axis = |grid: Self| grid.shape().axis(1 - grid.shape().side_of(shared)?);
         match (far_axis(self), far_axis(other)) {
@@ -127,6 +137,7 @@ impl<'g> Expr<'g> {
     }
 
     /// The same operation as this expression's last one, on other inputs of the same shapes.
+    #[doc(hidden)]
     pub fn with_inputs(self, mut replace: impl FnMut(Self) -> Self) -> Self {
         let node = self.builder.inspect(|graph| graph.node(self.node).clone());
         let mut fits = true;

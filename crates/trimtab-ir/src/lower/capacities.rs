@@ -19,7 +19,7 @@ pub struct Capacities<'c> {
 
 impl<'c> Scope<'c> {
     /// What these items have of `dimension`.
-    pub fn capacities(&self, dimension: &Dimension<'c>) -> Capacities<'c> {
+    pub(crate) fn capacities(&self, dimension: &Dimension<'c>) -> Capacities<'c> {
         let (values, implied) = match self.source.filter(|_| dimension.source.is_some()) {
             Some(scope) => {
                 let all = self.cx.problem().capacities(dimension.name(), scope);
@@ -32,7 +32,7 @@ impl<'c> Scope<'c> {
     }
 
     /// Each item's load over its capacity. A capacity of 0 is refused.
-    pub fn fullness(&self, dimension: &Dimension<'c>) -> Expr<'c> {
+    pub(crate) fn fullness(&self, dimension: &Dimension<'c>) -> Expr<'c> {
         dimension.load_on(self).expr() / self.capacities(dimension).no_zero("this spec").amounts()
     }
 }

@@ -76,32 +76,32 @@ impl Context {
     }
 
     /// The graph so far, for constants, axes and loads of the spec's own.
-    pub fn builder(&self) -> &Builder {
+    pub(crate) fn builder(&self) -> &Builder {
         &self.builder
     }
 
     /// Each object's container once the moves in progress have been carried out.
-    pub fn initial(&self) -> &[ContainerId] {
+    pub(crate) fn initial(&self) -> &[ContainerId] {
         &self.initial
     }
 
     /// Whether a move in progress names the object.
-    pub fn is_in_progress(&self, object: ObjectId) -> bool {
+    pub(crate) fn is_in_progress(&self, object: ObjectId) -> bool {
         self.in_progress.contains(&object)
     }
 
     /// The object called `name`, or else an error.
-    pub fn object(&self, field: impl Display, name: &str) -> Option<ObjectId> {
+    pub(crate) fn object(&self, field: impl Display, name: &str) -> Option<ObjectId> {
         self.find(field, self.problem.object_name(), self.problem.objects(), name).map(ObjectId)
     }
 
     /// The container called `name`, or else an error.
-    pub fn container(&self, field: impl Display, name: &str) -> Option<ContainerId> {
+    pub(crate) fn container(&self, field: impl Display, name: &str) -> Option<ContainerId> {
         self.find(field, self.problem.container_name(), self.problem.containers(), name).map(ContainerId)
     }
 
     /// The objects of a list, in order and with any repeats.
-    pub fn objects(&self, field: impl Display, names: &[Name]) -> Vec<ObjectId> {
+    pub(crate) fn objects(&self, field: impl Display, names: &[Name]) -> Vec<ObjectId> {
         names.iter().enumerate().filter_map(|(at, name)| self.object(Child(&field, at), name)).collect()
     }
 
@@ -111,7 +111,7 @@ impl Context {
     }
 
     /// Runs `lower`, whose fields are then inside `field`. A mistake in its expressions is reported there too.
-    pub fn inside<T>(&self, field: impl Display, lower: impl FnOnce() -> T) -> T {
+    pub(crate) fn inside<T>(&self, field: impl Display, lower: impl FnOnce() -> T) -> T {
         let (errors, pending) = (self.errors(), self.builder.take_error());
         let outer = self.path.replace(self.path_to(field));
         let result = lower();

@@ -32,7 +32,7 @@ impl Context {
     }
 
     /// Like [`Self::dimension`], for a spec that must name one.
-    pub fn named_dimension(&self, field: impl Display, name: &str) -> Dimension<'_> {
+    pub(crate) fn named_dimension(&self, field: impl Display, name: &str) -> Dimension<'_> {
         let example = quoted(self.problem().count_dimension());
         self.error_if(name.is_empty(), &field, format_args!("a dimension must be named, such as {example}"));
         self.dimension(field, name)
@@ -44,7 +44,7 @@ impl Context {
     }
 
     /// Sizes of the spec's own: 0 for an object that is not listed, and the sum for one that is listed twice.
-    pub fn sizes(&self, listed: impl IntoIterator<Item = (ObjectId, f64)>) -> Sizes {
+    pub(crate) fn sizes(&self, listed: impl IntoIterator<Item = (ObjectId, f64)>) -> Sizes {
         let mut listed: Vec<_> = listed.into_iter().filter(|entry| entry.1 != 0.0).collect();
         let objects = self.problem().objects().len();
         if listed.is_empty() {
@@ -69,37 +69,37 @@ impl<'c> Dimension<'c> {
     }
 
     /// The length of a vector; 1 for any other.
-    pub fn width(&self) -> usize {
+    pub(crate) fn width(&self) -> usize {
         self.source.map_or(1, Kind::width)
     }
 
     /// Its table, if sizes depend on where an object is.
-    pub fn dynamic(&self) -> Option<&'c DynamicDimension> {
+    pub(crate) fn dynamic(&self) -> Option<&'c DynamicDimension> {
         if let Some(Kind::Dynamic(table)) = self.source { Some(table) } else { None }
     }
 
     /// Whether it follows routed traffic, and so has no size for each object.
-    pub fn is_routing(&self) -> bool {
+    pub(crate) fn is_routing(&self) -> bool {
         matches!(self.source, Some(Kind::Routing(_)))
     }
 
     /// Refuses a vector.
     #[must_use]
-    pub fn no_vector(self) -> Self {
+    pub(crate) fn no_vector(self) -> Self {
         let is_vector = self.width() > 1;
         self.refused_if(is_vector, "is a vector, which this spec does not take")
     }
 
     /// Refuses a dynamic dimension.
     #[must_use]
-    pub fn no_dynamic(self) -> Self {
+    pub(crate) fn no_dynamic(self) -> Self {
         let is_dynamic = self.dynamic().is_some();
         self.refused_if(is_dynamic, "is a dynamic dimension, which this spec does not take")
     }
 
     /// Refuses a dynamic dimension over any scope but `scope`.
     #[must_use]
-    pub fn no_dynamic_beyond(self, scope: &Scope<'_>) -> Self {
+    pub(crate) fn no_dynamic_beyond(self, scope: &Scope<'_>) -> Self {
         let other = self.dynamic().filter(|table| scope.source.is_some() && table.scope.name != scope.name());
         let Some(table) = other else { return self };
         let (own, wanted) = (quoted(&table.scope.name), quoted(scope.name()));
@@ -108,14 +108,14 @@ impl<'c> Dimension<'c> {
 
     /// Refuses a routing dimension.
     #[must_use]
-    pub fn no_routing(self) -> Self {
+    pub(crate) fn no_routing(self) -> Self {
         let is_routing = self.is_routing();
         self.refused_if(is_routing, "is a routing dimension, which this spec does not take")
     }
 
     /// Refuses a dimension in which any size is negative.
     #[must_use]
-    pub fn no_negative_sizes(self) -> Self {
+    pub(crate) fn no_negative_sizes(self) -> Self {
         let any = |sizes: &Arc<[f64]>| sizes.iter().any(|&size| size < 0.0);
         let has_negative = match self.source {
             Some(Kind::Plain(sizes)) => any(sizes),
@@ -129,7 +129,7 @@ impl<'c> Dimension<'c> {
     }
 
     /// The objects' sizes at one index below [`Self::width`]. A routing dimension has none, and is refused.
-    pub fn sizes(&self, index: usize) -> Sizes {
+    pub(crate) fn sizes(&self, index: usize) -> Sizes {
         match self.source {
             None | Some(Kind::CapacityOnly) => self.cx.no_sizes.clone(),
             Some(Kind::Count) => Sizes::Unit,
@@ -145,7 +145,7 @@ impl<'c> Dimension<'c> {
     }
 
     /// Key by key, the largest of `at_index` over a vector's indices. Any other dimension has only the index 0.
-    pub fn peak(&self, at_index: impl FnMut(usize) -> Expr<'c>) -> Expr<'c> {
+    pub(crate) fn peak(&self, at_index: impl FnMut(usize) -> Expr<'c>) -> Expr<'c> {
         let totals: Vec<_> = (0..self.width()).map(at_index).collect();
         Expr::combine(ZipOp::Max, &totals).unwrap_or_else(|| self.cx.builder().scalar(0.0))
     }

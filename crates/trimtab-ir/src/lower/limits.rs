@@ -47,19 +47,24 @@ impl<'c> Limits<'c> {
 
 impl Context {
     /// A limit for each item. Entries for groups have no effect.
-    pub fn item_limits<'c>(&'c self, field: impl Display, limit: &Limit, scope: &Scope<'c>) -> Limits<'c> {
+    pub(crate) fn item_limits<'c>(&'c self, field: impl Display, limit: &Limit, scope: &Scope<'c>) -> Limits<'c> {
         let listed = scope.entries(Child(field, "scopeItemLimits"), &limit.scope_item_limits);
         along(scope, &listed, limit)
     }
 
     /// A limit for each group. Entries for items have no effect.
-    pub fn group_limits<'c, T>(&'c self, field: impl Display, limit: &Limit, partition: &Subset<'c, T>) -> Limits<'c> {
+    pub(crate) fn group_limits<'c, T>(
+        &'c self,
+        field: impl Display,
+        limit: &Limit,
+        partition: &Subset<'c, T>,
+    ) -> Limits<'c> {
         let listed = partition.entries(Child(field, "groupLimits"), &limit.group_limits);
         along(partition, &listed, limit)
     }
 
     /// A limit for each pair of an item and a group. It takes room only for what the limit lists.
-    pub fn pair_limits<'c, T>(
+    pub(crate) fn pair_limits<'c, T>(
         &'c self,
         field: impl Display,
         limit: &Limit,
@@ -87,21 +92,21 @@ impl Context {
     }
 
     /// Refuses a limit that lists groups.
-    pub fn no_group_entries(&self, field: impl Display, limit: &Limit) {
+    pub(crate) fn no_group_entries(&self, field: impl Display, limit: &Limit) {
         let message = "this limit cannot have entries for groups";
         self.error_if(!limit.group_limits.is_empty(), Child(&field, "groupLimits"), message);
         self.error_if(!limit.scope_item_to_group_limits.is_empty(), Child(&field, "scopeItemToGroupLimits"), message);
     }
 
     /// Refuses a limit that lists scope items.
-    pub fn no_item_entries(&self, field: impl Display, limit: &Limit) {
+    pub(crate) fn no_item_entries(&self, field: impl Display, limit: &Limit) {
         let message = "this limit cannot have entries for scope items";
         self.error_if(!limit.scope_item_limits.is_empty(), Child(&field, "scopeItemLimits"), message);
         self.error_if(!limit.scope_item_to_group_limits.is_empty(), Child(&field, "scopeItemToGroupLimits"), message);
     }
 
     /// Refuses each negative value of a limit.
-    pub fn no_negative_limit(&self, field: impl Display, limit: &Limit) {
+    pub(crate) fn no_negative_limit(&self, field: impl Display, limit: &Limit) {
         let check = |field: &dyn Display, value: f64| {
             self.error_if(value < 0.0, field, format_args!("must not be negative here, but is {value}"));
         };

@@ -35,11 +35,10 @@ mod specs;
 mod subset;
 mod utilization;
 
-pub use capacities::Capacities;
 pub use context::Context;
 pub use custom::{constraint, goal, spec};
 pub use dimension::Dimension;
-pub use limits::Limits;
+pub(crate) use limits::Limits;
 pub use partition::Partition;
 pub use scope::Scope;
 pub use specs::is_supported;
@@ -68,8 +67,7 @@ pub trait Lower {
     }
 
     /// What the spec costs as a goal: the sum of these over all their keys. By default, the excess of its rows.
-    ///
-    /// Search is quickest when the parts are left unsummed.
+    // Built-in specs leave their parts unsummed, so that search sees which keys cost.
     fn goal<'c>(&self, cx: &'c Context) -> Vec<Expr<'c>> {
         self.rows(cx).into_iter().map(Rows::amount).collect()
     }

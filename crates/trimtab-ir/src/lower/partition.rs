@@ -27,13 +27,13 @@ impl Context {
 
 impl<'c> Partition<'c> {
     /// The objects of a group, each once.
-    pub fn members(&self, group: u32) -> &'c [ObjectId] {
+    pub(crate) fn members(&self, group: u32) -> &'c [ObjectId] {
         self.source.map_or(&[], |partition| partition.members(self.key_in_whole(group)))
     }
 
     /// Refuses a partition in which an object is in several groups.
     #[must_use]
-    pub fn no_overlap(self, field: impl Display) -> Self {
+    pub(crate) fn no_overlap(self, field: impl Display) -> Self {
         if self.source.is_some_and(model::Partition::overlaps) {
             let table = self.whole().groups().of_object;
             let shared = (0..table.rows()).find(|&object| table.row(object).len() > 1).unwrap_or(0);
@@ -51,13 +51,13 @@ impl<'c> Partition<'c> {
     }
 
     /// The table that splits a load by these groups.
-    pub fn groups(&self) -> Groups {
+    pub(crate) fn groups(&self) -> Groups {
         let of_object = self.selection.memberships.get_or_init(|| self.groups_among(|_| true).of_object);
         Groups { axis: self.axis(), of_object: of_object.clone() }
     }
 
     /// Like [`Self::groups`], with only the objects for which `counts` holds.
-    pub fn groups_among(&self, counts: impl Fn(ObjectId) -> bool) -> Groups {
+    pub(crate) fn groups_among(&self, counts: impl Fn(ObjectId) -> bool) -> Groups {
         let pairs = self.keys().flat_map(|group| self.members(group).iter().map(move |&object| (object, group)));
         let pairs = pairs.filter(|pair| counts(pair.0)).map(|(object, group)| (object.0, (group, 1.0)));
         Groups { axis: self.axis(), of_object: Arc::new(SparseRows::new(self.cx.problem().objects().len(), pairs)) }

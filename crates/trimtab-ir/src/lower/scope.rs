@@ -26,7 +26,7 @@ impl Context {
     }
 
     /// Like [`Self::scope`], for a spec that must name one.
-    pub fn named_scope(&self, field: impl Display, name: &str) -> Scope<'_> {
+    pub(crate) fn named_scope(&self, field: impl Display, name: &str) -> Scope<'_> {
         if !name.is_empty() {
             return self.scope(field, name);
         }
@@ -48,22 +48,22 @@ impl Context {
 
 impl<'c> Scope<'c> {
     /// The containers of an item.
-    pub fn containers(&self, item: u32) -> &'c [ContainerId] {
+    pub(crate) fn containers(&self, item: u32) -> &'c [ContainerId] {
         self.source.map_or(&[], |scope| scope.containers(self.key_in_whole(item)))
     }
 
     /// The item that holds a container, unless it has been left out.
-    pub fn item_of(&self, container: ContainerId) -> Option<u32> {
+    pub(crate) fn item_of(&self, container: ContainerId) -> Option<u32> {
         self.key_from_whole(self.source?.item_of[container.index()])
     }
 
     /// Whether every container is in one of these items.
-    pub fn covers_all(&self) -> bool {
+    pub(crate) fn covers_all(&self) -> bool {
         self.is_whole() && self.source.is_some_and(model::Scope::covers_all)
     }
 
     /// Container → its item, or [`NOWHERE`].
-    pub fn place_of(&self) -> Arc<[u32]> {
+    pub(crate) fn place_of(&self) -> Arc<[u32]> {
         match self.source {
             Some(scope) if self.is_whole() => scope.item_of.clone(),
             _ => self.selection.place_of.get_or_init(|| self.by_container(|item| item.unwrap_or(NOWHERE))).clone(),
@@ -71,17 +71,17 @@ impl<'c> Scope<'c> {
     }
 
     /// Container → 0 if it is in one of these items, else [`NOWHERE`].
-    pub fn inside(&self) -> Arc<[u32]> {
+    pub(crate) fn inside(&self) -> Arc<[u32]> {
         self.by_container(|item| item.map_or(NOWHERE, |_| 0))
     }
 
     /// Container → 0 if it is in none of these items, else [`NOWHERE`].
-    pub fn outside(&self) -> Arc<[u32]> {
+    pub(crate) fn outside(&self) -> Arc<[u32]> {
         self.by_container(|item| item.map_or(0, |_| NOWHERE))
     }
 
     /// The first item that is not exactly a union of items of `finer`.
-    pub fn first_not_tiled_by(&self, finer: &Scope<'_>) -> Option<u32> {
+    pub(crate) fn first_not_tiled_by(&self, finer: &Scope<'_>) -> Option<u32> {
         finer.source?;
         let holder = |containers: &[ContainerId]| {
             let first = self.item_of(*containers.first()?);
@@ -111,7 +111,7 @@ impl<'c> Scope<'c> {
     }
 
     /// An item as messages name it: `rack "r0"`.
-    pub fn describe(&self, item: u32) -> String {
+    pub(crate) fn describe(&self, item: u32) -> String {
         format!("{} {}", self.name(), model::suggest::quoted(self.label(item)))
     }
 

@@ -14,7 +14,7 @@ use crate::{Axis, AxisId, AxisKind, Expr, NOWHERE, SparseRows};
 
 /// Some or all of the items of a [`Scope`](super::Scope) or the groups of a [`Partition`](super::Partition).
 ///
-/// They are the keys `0..len()` of an axis, in the order in which they were declared. Equal subsets share their axis.
+/// They are the keys that a value can vary by. Values on equal subsets match key by key.
 pub struct Subset<'c, T> {
     pub(super) cx: &'c Context,
     /// `None` if the name was wrong. The subset is then empty.
@@ -70,7 +70,7 @@ impl<'c, T> Subset<'c, T> {
     }
 
     /// The axis of its keys.
-    pub fn axis(&self) -> AxisId {
+    pub(crate) fn axis(&self) -> AxisId {
         self.selection.axis
     }
 
@@ -85,58 +85,58 @@ impl<'c, T> Subset<'c, T> {
     }
 
     /// Its keys.
-    pub fn keys(&self) -> std::ops::Range<u32> {
+    pub(crate) fn keys(&self) -> std::ops::Range<u32> {
         0..self.len() as u32
     }
 
     /// The user's name for a key.
-    pub fn label(&self, key: u32) -> &str {
+    pub(crate) fn label(&self, key: u32) -> &str {
         self.selection.whole.names.name(self.key_in_whole(key))
     }
 
     /// All the items or groups, whatever has been left out here.
-    pub fn whole(&self) -> Self {
+    pub(crate) fn whole(&self) -> Self {
         self.taking(None)
     }
 
     /// Whether nothing has been left out.
-    pub fn is_whole(&self) -> bool {
+    pub(crate) fn is_whole(&self) -> bool {
         self.len() == self.selection.keys.len()
     }
 
     /// The key that `key` has in [`Self::whole`].
-    pub fn key_in_whole(&self, key: u32) -> u32 {
+    pub(crate) fn key_in_whole(&self, key: u32) -> u32 {
         self.selection.positions[key as usize]
     }
 
     /// The key here of a key of [`Self::whole`], unless it has been left out or is [`NOWHERE`].
-    pub fn key_from_whole(&self, key: u32) -> Option<u32> {
+    pub(crate) fn key_from_whole(&self, key: u32) -> Option<u32> {
         self.selection.keys.get(key as usize).copied().filter(|&key| key != NOWHERE)
     }
 
     /// The key of `name`, unless it has been left out. A name that does not exist is an error.
-    pub fn find(&self, field: impl Display, name: &str) -> Option<u32> {
+    pub(crate) fn find(&self, field: impl Display, name: &str) -> Option<u32> {
         let whole = &self.source.map(|_| &self.selection.whole)?;
         self.key_from_whole(self.cx.find(field, &whole.name, &whole.names, name)?)
     }
 
     /// The keys of a list of names, in order and with any repeats.
-    pub fn find_all(&self, field: impl Display, names: &[Name]) -> Vec<u32> {
+    pub(crate) fn find_all(&self, field: impl Display, names: &[Name]) -> Vec<u32> {
         names.iter().enumerate().filter_map(|(at, name)| self.find(Child(&field, at), name)).collect()
     }
 
     /// The entries of a map from names, by key.
-    pub fn entries<'m, V>(&self, field: impl Display, map: &'m Map<V>) -> Vec<(u32, &'m V)> {
+    pub(crate) fn entries<'m, V>(&self, field: impl Display, map: &'m Map<V>) -> Vec<(u32, &'m V)> {
         map.iter().filter_map(|(name, value)| Some((self.find(Child(&field, name), name)?, value))).collect()
     }
 
     /// The keys for which `keep` holds.
-    pub fn retain(&self, mut keep: impl FnMut(u32) -> bool) -> Self {
+    pub(crate) fn retain(&self, mut keep: impl FnMut(u32) -> bool) -> Self {
         self.taking(Some(self.keys().filter(|&key| keep(key)).map(|key| self.key_in_whole(key)).collect()))
     }
 
     /// Only these keys, which may repeat.
-    pub fn only(&self, keys: impl IntoIterator<Item = u32>) -> Self {
+    pub(crate) fn only(&self, keys: impl IntoIterator<Item = u32>) -> Self {
         let mut positions: Vec<u32> = keys.into_iter().map(|key| self.key_in_whole(key)).collect();
         positions.sort_unstable();
         positions.dedup();
@@ -175,7 +175,7 @@ impl<'c, T> Subset<'c, T> {
     }
 
     /// A number for each key. Where they are all the same it is a single number, so sum it with [`Self::sum`].
-    pub fn constant(&self, values: impl IntoIterator<Item = f64>) -> Expr<'c> {
+    pub(crate) fn constant(&self, values: impl IntoIterator<Item = f64>) -> Expr<'c> {
         let values: Vec<f64> = values.into_iter().collect();
         match values.first() {
             Some(&first) if values.len() == self.len() && values.iter().all(|&value| value == first) => {
@@ -186,7 +186,7 @@ impl<'c, T> Subset<'c, T> {
     }
 
     /// A [`Self::constant`] that is `default` at the keys that are not listed.
-    pub fn listed(&self, listed: impl IntoIterator<Item = (u32, f64)>, default: f64) -> Expr<'c> {
+    pub(crate) fn listed(&self, listed: impl IntoIterator<Item = (u32, f64)>, default: f64) -> Expr<'c> {
         let mut listed = listed.into_iter().peekable();
         if listed.peek().is_none() {
             return self.cx.builder().scalar(default);
@@ -197,7 +197,7 @@ impl<'c, T> Subset<'c, T> {
     }
 
     /// A [`Self::constant`] from a spec's map of names to numbers.
-    pub fn table(&self, field: impl Display, map: &Map<f64>, default: f64) -> Expr<'c> {
+    pub(crate) fn table(&self, field: impl Display, map: &Map<f64>, default: f64) -> Expr<'c> {
         self.listed(self.entries(field, map).into_iter().map(|(key, &value)| (key, value)), default)
     }
 
@@ -216,7 +216,7 @@ impl<'c, T> Subset<'c, T> {
     }
 
     /// `value` at each of `keys`, on a new axis. Keys may repeat, and keep their names.
-    pub fn at_each(&self, value: Expr<'c>, keys: &[u32]) -> Expr<'c> {
+    pub(crate) fn at_each(&self, value: Expr<'c>, keys: &[u32]) -> Expr<'c> {
         value.gather(self.axis(), self.axis_of(keys), keys.iter().zip(0..).map(|(&key, entry)| (key, entry, 1.0)))
     }
 

@@ -76,7 +76,7 @@ impl<'c> Utilization<'c> {
     }
 
     /// The load at one index below [`Dimension::width`].
-    pub fn at_index(&self, index: usize) -> Expr<'c> {
+    pub(crate) fn at_index(&self, index: usize) -> Expr<'c> {
         if let Some(Kind::Routing(table)) = self.dimension.source {
             return self.routed(table);
         }
