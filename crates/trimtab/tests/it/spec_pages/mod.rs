@@ -28,12 +28,10 @@ struct Page {
     body: String,
 }
 
-impl Page {
-    /// The text under a second-level heading.
-    fn section(&self, heading: &str) -> Option<&str> {
-        let (_, rest) = self.body.split_once(&format!("\n## {heading}\n"))?;
-        rest.split("\n## ").next().map(str::trim)
-    }
+/// The text under a second-level heading.
+fn section<'a>(body: &'a str, heading: &str) -> Option<&'a str> {
+    let (_, rest) = body.split_once(&format!("\n## {heading}\n"))?;
+    rest.split("\n## ").next().map(str::trim)
 }
 
 fn body_of(file: &str) -> String {
@@ -66,12 +64,29 @@ fn tables_are_those_of_the_catalogue() {
 }
 
 #[test]
+fn one_page_gathers_the_differences_from_rebalancer() {
+    let mut text = format!(
+        "# Differences from Rebalancer\n\nA model that is written for Meta's Rebalancer means the same here, except as below.\n\
+         Each passage is taken from the page that its heading links to, and is edited there.\n\n{}",
+        MARK.replace("above", "below")
+    );
+    let shared = format!("specs/{}", tables::SHARED_PAGE);
+    let pages = pages().into_iter().map(|page| (page.kind.name, page.file, page.body));
+    for (title, file, body) in [("Many specs", shared.clone(), body_of(&shared))].into_iter().chain(pages) {
+        if let Some(passage) = section(&body, "Rebalancer differs") {
+            text += &format!("\n## [{title}]({file})\n\n{}\n", passage.replace("](", "](specs/"));
+        }
+    }
+    expect_file("rebalancer.md", &text);
+}
+
+#[test]
 fn pages_have_the_same_sections() {
     let all = ["Meaning", "Example", "Edge cases", "Exact backends", "Rebalancer differs"];
     for page in pages() {
         let found: Vec<_> = page.body.lines().filter_map(|line| line.strip_prefix("## ")).collect();
         assert!(found == all || found == all[..4], "{} has {found:?}", page.file);
-        let exact = page.section("Exact backends").unwrap();
+        let exact = section(&page.body, "Exact backends").unwrap();
         assert!(exact.starts_with("Yes") || exact.starts_with("No"), "{}: say Yes or No first", page.file);
     }
 }
