@@ -58,6 +58,11 @@ impl Source {
         self.name.as_deref()
     }
 
+    /// The length of its text, in bytes.
+    pub fn size(&self) -> usize {
+        self.text.len()
+    }
+
     /// The problem that it holds.
     pub fn problem(&self) -> Result<Problem, Invalid> {
         json::parse(&self.text, |deserializer| document::read_problem(deserializer)).map_err(|error| self.place(error))

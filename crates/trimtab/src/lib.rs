@@ -3,7 +3,7 @@
 //! State a [`Problem`] with [`Problem::builder`] or read one with [`io::read_problem`], pick constraints and goals from
 //! [`specs`], and [`solve`] it.
 //!
-//! ```no_run
+//! ```
 //! use trimtab::specs::{BalanceSpec, CapacitySpec};
 //! use trimtab::{Options, Problem, Status, Values};
 //!

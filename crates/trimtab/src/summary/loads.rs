@@ -5,11 +5,13 @@ use std::sync::Arc;
 
 use trimtab_model::{ContainerId, Dimension, ObjectId, Problem, Scope};
 
-use super::Summary;
 use super::text::{counted, name, number, pair, percent, plural};
+use super::{State, Summary};
 
 /// The most dimensions that are shown.
 const MOST_DIMENSIONS: usize = 8;
+/// The most moves that are listed one by one. Of more, none is: a sample could be taken for all.
+const MOST_MOVES: usize = 10;
 
 /// What `object` uses in `container`, at one index of a vector.
 fn size(dimension: &Dimension, index: usize, object: usize, container: ContainerId) -> f64 {
@@ -79,7 +81,11 @@ fn extremes(scope: &Scope, loads: &[f64], capacities: Option<&[f64]>) -> [String
     // An item that has nothing and holds nothing is neither full nor empty.
     let items = || (0..loads.len()).filter(|&item| !fullness(item).is_nan());
     let order = |a: &usize, b: &usize| fullness(*a).total_cmp(&fullness(*b));
-    [items().min_by(|a, b| order(b, a)), items().min_by(order)].map(|item| item.map_or("none".into(), describe))
+    match (items().min_by(|a, b| order(b, a)), items().min_by(order)) {
+        (Some(fullest), Some(emptiest)) if fullest != emptiest => [describe(fullest), describe(emptiest)],
+        (Some(fullest), _) => [describe(fullest), "all alike".into()],
+        (None, _) => ["none".into(), "none".into()],
+    }
 }
 
 impl Summary<'_> {
@@ -101,11 +107,15 @@ impl Summary<'_> {
                 rows.extend(both);
             }
         }
-        rows.push(self.row([plural(problem.container_name()), "in use".into()], |state| {
+        let in_use = |state: &State<'_>| {
             let counts = loads(&Dimension::Count, problem.container_scope(), state.assignment);
-            let used = counts.iter().filter(|&&count| count > 0.0).count();
-            format!("{} of {}", number(used as f64), number(counts.len() as f64))
-        }));
+            counts.iter().filter(|&&count| count > 0.0).count()
+        };
+        let all = problem.containers().len();
+        if self.states.iter().any(|state| in_use(state) < all) {
+            let cell = |state: &State<'_>| format!("{} of {}", number(in_use(state) as f64), number(all as f64));
+            rows.push(self.row([plural(problem.container_name()), "in use".into()], cell));
+        }
         if let more @ 1.. = dimensions(problem).skip(MOST_DIMENSIONS).count() {
             rows.push(vec![format!("and {}", counted(more, "more dimension"))]);
         }
@@ -132,7 +142,14 @@ impl Summary<'_> {
             };
             let (part, whole): (f64, f64) = (moved.iter().copied().map(peak).sum(), (0..given.len()).map(peak).sum());
             let share = if whole > 0.0 { format!(" ({})", percent(part / whole)) } else { String::new() };
-            writeln!(f, "  {}: {} of {}{share}", name(dimension_name), number(part), number(whole))?;
+            writeln!(f, "  {} moved: {} of {}{share}", name(dimension_name), number(part), number(whole))?;
+        }
+        if moved.len() <= MOST_MOVES {
+            let container = |id: ContainerId| name(self.problem.containers().name(id.0));
+            for object in moved {
+                let object_name = name(self.problem.objects().name(object as u32));
+                writeln!(f, "  {object_name}: {} -> {}", container(given[object]), container(after[object]))?;
+            }
         }
         Ok(())
     }

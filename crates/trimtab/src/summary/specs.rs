@@ -102,5 +102,5 @@ fn describe(row: &Violation) -> String {
     let place: Vec<_> = [&row.object, &row.group, &row.item].into_iter().flatten().map(|part| name(part)).collect();
     let (load, limit) = pair(row.load, row.limit);
     let fault = format!("{load}, {} the limit of {limit}", if row.load < row.limit { "under" } else { "over" });
-    if place.is_empty() { fault } else { format!("{}: {fault}", place.join(" on ")) }
+    format!("{}: {fault}", if place.is_empty() { "in all".into() } else { place.join(" on ") })
 }

@@ -9,14 +9,17 @@ use trimtab_io::Source;
 use crate::exit::Failure;
 use crate::output;
 
+/// Writing one object of a solution takes about as long as reading this many bytes of a problem.
+const WRITING_PER_OBJECT: f64 = 25.0;
+
 /// A problem file that has no errors.
 pub struct Loaded {
     /// It lives until the process ends: freeing it would only delay that.
     pub checked: &'static Checked,
     /// The warnings, each with its place in the file.
     pub warnings: Invalid,
-    /// How long the text took to become a problem, not counting any wait for it.
-    pub parsing: Duration,
+    /// How long it should take to write a solution, at the pace at which the problem was read.
+    pub writing: Duration,
 }
 
 /// Reads and checks a problem, and prints its warnings. Under `strict` they are errors.
@@ -24,7 +27,8 @@ pub fn problem(path: &Path, strict: bool) -> Result<Loaded, Invalid> {
     let source = Source::open(path)?;
     let began = Instant::now();
     let problem = source.problem()?;
-    let parsing = began.elapsed();
+    let share = WRITING_PER_OBJECT * problem.objects().len() as f64 / source.size() as f64;
+    let writing = began.elapsed().mul_f64(share);
     let checked = Box::leak(Box::new(trimtab::check(&problem).map_err(|invalid| source.place(invalid))?));
 
     let mut found = Invalid::default();
@@ -39,7 +43,7 @@ pub fn problem(path: &Path, strict: bool) -> Result<Loaded, Invalid> {
         return Err(found);
     }
     output::diagnostics(&found);
-    Ok(Loaded { checked, warnings: found, parsing })
+    Ok(Loaded { checked, warnings: found, writing })
 }
 
 /// Reads the assignment of a solution. The objects that it leaves out stay where they start.

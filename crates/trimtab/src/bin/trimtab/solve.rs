@@ -101,9 +101,8 @@ pub fn run(args: &Args, began: Instant) -> Result<Exit, Failure> {
     file.map_or(Ok(()), |file| output::check_file(file, &args.problem))?;
     let loaded = input::problem(&args.problem, args.strict)?;
 
-    // Writing a solution is a pass over the same names as reading the problem, but a lighter one.
     let outputs = [file.is_some(), prints_json, prints_summary].into_iter().filter(|&wanted| wanted).count();
-    let writing = loaded.parsing / 2 * outputs as u32;
+    let writing = loaded.writing * outputs as u32;
     let cancel = cancel_on_interrupt();
     let mut options = args.limits.options(began.elapsed() + writing).with_cancel(cancel);
     let progress = ProgressLine::on_terminal(began).filter(|_| !args.quiet);
@@ -120,7 +119,7 @@ pub fn run(args: &Args, began: Instant) -> Result<Exit, Failure> {
         output::stream(|out| write_solution(solution, out))?;
     } else if prints_summary {
         let hint = if file.is_none() && solution.moved().next().is_some() {
-            "\nTo get the moves, add -o FILE or --json.\n"
+            "\nNothing was saved. To keep a solution, add -o FILE.\n"
         } else {
             ""
         };
