@@ -1,4 +1,13 @@
-//! Tests of the library, the command and the docs.
+//! The library and the command, as their users meet them.
 
+mod conformance;
 mod expressions;
+mod input;
+mod library;
+mod manual;
+mod reference;
+mod situations;
+mod solve;
 mod spec_pages;
+mod summary;
+mod support;

@@ -1,0 +1,61 @@
+//! The commands in the manual work, and print what it says. Its Rust is run by the examples' doctests.
+
+use std::fs;
+use std::path::Path;
+
+use crate::support::Folder;
+
+const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
+
+/// A folder that looks like a checkout.
+fn checkout() -> Folder {
+    let folder = Folder::new();
+    fs::create_dir_all(folder.path("examples/problems")).unwrap();
+    for file in fs::read_dir(Path::new(ROOT).join("examples/problems")).unwrap().map(Result::unwrap) {
+        fs::copy(file.path(), folder.path("examples/problems").join(file.file_name())).unwrap();
+    }
+    folder
+}
+
+/// Runs the page's `trimtab` commands in order, and counts them. In a `console` block, the lines under a command must be
+/// among those that it prints, in order; one that ends in `...` only has to begin so.
+fn run_page(page: &str) -> usize {
+    let (folder, text) = (checkout(), fs::read_to_string(Path::new(ROOT).join(page)).unwrap());
+    let mut commands = 0;
+    for block in text.split("```").skip(1).step_by(2) {
+        let (language, body) = block.split_once('\n').unwrap();
+        if let Some(name) = language.strip_prefix("json title=") {
+            folder.write(name.trim_matches('"'), body);
+        }
+        let sessions: Vec<_> = match language {
+            "sh" => body.lines().collect(),
+            "console" => body.split("$ ").collect(),
+            _ => continue,
+        };
+        for session in sessions.iter().filter_map(|session| session.strip_prefix("trimtab ")) {
+            let (line, shown) = session.split_once('\n').unwrap_or((session, ""));
+            let ran = folder.run(line.split(['#', '>', '&']).next().unwrap());
+            assert_eq!(ran.code, if shown.starts_with("error") { 2 } else { 0 }, "{page}: {line}: {ran:?}");
+            let mut printed = ran.err.lines().chain(ran.out.lines());
+            for wanted in shown.lines() {
+                let matches =
+                    |got: &str| wanted.strip_suffix("...").map_or(got == wanted, |start| got.starts_with(start));
+                assert!(
+                    wanted == "..." || printed.any(matches),
+                    "{page}: {wanted:?} is not in:\n{}{}",
+                    ran.err,
+                    ran.out
+                );
+            }
+            commands += 1;
+        }
+    }
+    commands
+}
+
+#[test]
+fn the_commands_in_the_manual_work() {
+    for page in ["README.md", "docs/commands.md", "examples/README.md"] {
+        assert!(run_page(page) > 0, "{page} has no commands");
+    }
+}

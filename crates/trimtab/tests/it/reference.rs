@@ -1,0 +1,44 @@
+//! The subcommands that describe trimtab itself.
+
+use serde_json::json;
+use trimtab::catalogue;
+
+use crate::support::Folder;
+
+#[test]
+fn specs_lists_exactly_the_kinds_that_a_problem_may_use() {
+    let folder = Folder::new();
+    let list = folder.run("specs --all").out;
+    for kind in catalogue::kinds() {
+        let role = if kind.goal { "goals" } else { "constraints" };
+        let problem = trimtab::io::parse_problem(json!({"assignment": {}, role: [{kind.name: {}}]}).to_string());
+        let error = problem.and_then(|problem| trimtab::check(&problem)).err();
+        let usable = !error.is_some_and(|error| error.to_string().contains("not supported yet"));
+        assert_eq!(list.lines().any(|line| line.starts_with(&format!("{} ", kind.name))), usable, "{}", kind.name);
+    }
+}
+
+#[test]
+fn a_spec_is_found_by_any_spelling_and_described_with_its_nested_fields() {
+    let folder = Folder::new();
+    let described = folder.run("specs groupCountSpec").out;
+    for words in
+        ["(constraint or goal)", "partitionName (name)", r#"bound (choice, default "MAX")"#, "EXACT", "globalLimit"]
+    {
+        assert!(described.contains(words), "{words} is not in:\n{described}");
+    }
+    assert_eq!(folder.run("specs group_count").out, described);
+    folder.run("specs capasity").assert_refused(2, "did you mean capacitySpec?");
+}
+
+#[test]
+fn schema_is_a_json_schema_of_a_problem() {
+    assert_eq!(Folder::new().run("schema").json()["required"], json!(["assignment"]));
+}
+
+#[test]
+fn completions_know_the_flags() {
+    for shell in ["bash", "zsh", "fish"] {
+        assert!(Folder::new().run(&format!("completions {shell}")).out.contains("time-limit"), "{shell}");
+    }
+}
