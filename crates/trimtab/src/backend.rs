@@ -5,6 +5,9 @@ pub use trimtab_backend::testkit;
 pub use trimtab_backend::{Backend, BackendError, Outcome, Proof, Run};
 #[cfg(feature = "local")]
 pub use trimtab_local::Local;
+#[cfg(feature = "good_lp")]
+pub use trimtab_mip::good_lp;
+pub use trimtab_mip::{Exact, Piece};
 use trimtab_model::suggest;
 
 /// The names that backends go by, whether or not this build has them.
@@ -14,10 +17,35 @@ pub const NAMES: &[&str] = &["auto", "local", "highs", "cbc", "microlp", "good_l
 pub fn named(name: &str) -> Result<Box<dyn Backend>, BackendError> {
     match name {
         #[cfg(feature = "local")]
-        "auto" | "local" => Ok(Box::new(Local::default())),
-        #[cfg(not(feature = "local"))]
-        "auto" | "local" => Err(BackendError::NotBuiltIn(format!("backend {name} needs the cargo feature `local`"))),
-        _ if NAMES.contains(&name) => Err(BackendError::NotBuiltIn(format!("backend {name} is not built in"))),
-        _ => Err(BackendError::NotBuiltIn(suggest::unknown("backend", name, NAMES.iter().copied()))),
+        "auto" => Ok(Box::new(crate::auto::Auto::new(Local::default()))),
+        #[cfg(feature = "local")]
+        "local" => Ok(Box::new(Local::default())),
+        #[cfg(feature = "highs")]
+        "highs" => Ok(Box::new(Exact::highs())),
+        #[cfg(feature = "cbc")]
+        "cbc" => Ok(Box::new(Exact::cbc())),
+        #[cfg(feature = "microlp")]
+        "microlp" => Ok(Box::new(Exact::microlp())),
+        #[cfg(feature = "good_lp")]
+        "good_lp" => Ok(Box::new(Exact::good_lp_with_cbc_program())),
+        _ => Err(BackendError::NotBuiltIn(why_missing(name))),
     }
+}
+
+/// The backends of this build that work alone, which leaves out `auto`.
+pub fn built_in() -> Vec<Box<dyn Backend>> {
+    ["local", "highs", "cbc", "good_lp", "microlp"].into_iter().filter_map(|name| named(name).ok()).collect()
+}
+
+fn why_missing(name: &str) -> String {
+    let (feature, packages) = match name {
+        "auto" | "local" => ("local", ""),
+        "microlp" => (name, ""),
+        "highs" => (name, ", and a C++ compiler, CMake and libclang (on Debian: g++ cmake libclang-dev)"),
+        "cbc" => (name, ", and the CBC library (on Debian: coinor-libcbc-dev pkg-config)"),
+        "good_lp" => (name, ", and the program cbc (on Debian: coinor-cbc)"),
+        _ if NAMES.contains(&name) => return format!("backend {name} is not built in"),
+        _ => return suggest::unknown("backend", name, NAMES.iter().copied()),
+    };
+    format!("backend {name} is not built in: it needs the cargo feature `{feature}`{packages}")
 }

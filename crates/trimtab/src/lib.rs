@@ -21,18 +21,24 @@
 //! # Ok::<(), trimtab::Error>(())
 //! ```
 
+#[cfg(feature = "local")]
+mod auto;
 pub mod backend;
 mod checked;
+mod compare;
 mod error;
+mod export;
 pub mod expr;
 mod options;
 mod summary;
 
 pub use checked::{Checked, check, score, solve, solve_with};
+pub use compare::{Comparison, Trial, compare};
 pub use error::Error;
 pub use options::Options;
 pub use summary::Summary;
 pub use trimtab_backend::{Cancel, Progress};
+pub use trimtab_mip::Format as ModelFormat;
 pub use trimtab_model::{
     Constraint, ContainerId, Diagnostic, DynamicValues, Goal, Invalid, Map, Move, Name, Names, ObjectId, Policy,
     Problem, ProblemBuilder, RoutedValues, RoutingConfig, RoutingRing, Score, Solution, Stats, Status, StopReason,

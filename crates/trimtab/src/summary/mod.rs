@@ -2,7 +2,7 @@
 
 mod loads;
 mod specs;
-mod text;
+pub(crate) mod text;
 
 use std::borrow::Cow;
 use std::fmt;

@@ -1,8 +1,10 @@
 //! The `trimtab` command. Each subcommand has a file of its own.
 
 mod check;
+mod compare;
 mod completions;
 mod exit;
+mod export;
 mod input;
 mod output;
 mod progress;
@@ -27,6 +29,11 @@ enum Command {
     Score(score::Args),
     /// List the mistakes in a problem
     Check(check::Args),
+    /// Run every built-in backend on a problem, and hold their claims against each other
+    #[command(after_help = compare::HELP)]
+    Compare(compare::Args),
+    /// Write a problem as a model for another solver
+    Export(export::Args),
     /// List the constraints and goals, or describe one
     Specs(specs::Args),
     /// Print the JSON Schema of a problem file, for editors
@@ -41,6 +48,8 @@ fn main() -> ExitCode {
         Command::Solve(args) => solve::run(&args, began),
         Command::Score(args) => score::run(&args),
         Command::Check(args) => check::run(&args),
+        Command::Compare(args) => compare::run(&args),
+        Command::Export(args) => export::run(&args),
         Command::Specs(args) => specs::run(&args),
         Command::Schema => schema::run(),
         Command::Completions(args) => completions::run(&args),

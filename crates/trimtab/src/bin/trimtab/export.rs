@@ -1,0 +1,65 @@
+//! `trimtab export`.
+
+use std::path::{Path, PathBuf};
+
+use trimtab::ModelFormat;
+
+use crate::exit::{Exit, Failure};
+use crate::{input, output};
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Kind {
+    /// The linear model, in the LP format
+    Lp,
+    /// The linear model, in free MPS
+    Mps,
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// What to write
+    kind: Kind,
+    /// The problem file, or - for standard input; it may be gzipped
+    problem: PathBuf,
+    /// The positions before --position are held to their values in this solution [default: the start]
+    #[arg(requires = "position")]
+    solution: Option<PathBuf>,
+    /// The position of the objective to minimize [default: 0]
+    #[arg(long, value_name = "N")]
+    position: Option<usize>,
+    /// Write to this file, in place of standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+pub fn run(args: &Args) -> Result<Exit, Failure> {
+    if args.problem == Path::new("-") && args.solution.as_ref() == Some(&args.problem) {
+        return Err(Failure::usage("the problem and the solution cannot both be on standard input"));
+    }
+    let file = args.output.as_deref().filter(|&path| path != Path::new("-"));
+    file.map_or(Ok(()), |file| output::check_file(file, &args.problem))?;
+    let checked = input::problem(&args.problem, false)?.checked;
+    let stated = args.solution.as_ref().map(|path| input::assignment(path, checked)).transpose()?;
+    let objective = checked.score(stated.as_deref().unwrap_or(checked.initial()))?.objective;
+    let (position, last) = (args.position.unwrap_or(0), objective.len() - 1);
+    if position > last {
+        return Err(Failure::usage(format!("--position is {position}, but the objective ends at position {last}")));
+    }
+    if args.position.is_none() && last > 0 {
+        let hint = "for a later one, give a solution and --position";
+        output::message(
+            "warning",
+            &format!("the file minimizes only position 0 of the objective's 0 to {last}; {hint}"),
+        );
+    }
+    let format = match args.kind {
+        Kind::Lp => ModelFormat::Lp,
+        Kind::Mps => ModelFormat::Mps,
+    };
+    let text = checked.export(format, &objective[..position])?;
+    match file {
+        Some(file) => output::file(file, |out| out.write_all(text.as_bytes()))?,
+        None => output::text(text)?,
+    }
+    Ok(Exit::Done)
+}
