@@ -7,61 +7,6 @@ use serde_json::Value;
 use trimtab_ir::{Graph, lower, score};
 use trimtab_model::{ContainerId, Map, Problem};
 
-/// The kinds that have a lowering. A case with any other must be refused as not supported.
-pub const KINDS: &[&str] = &[
-    "aggregatedGroupSpec",
-    "assignmentAffinitiesSpec",
-    "avoidAssignmentsSpec",
-    "avoidMovingSpec",
-    "balanceSpec",
-    "balanceV2Spec",
-    "bipartiteSwapsSpec",
-    "capacityRatioSpec",
-    "capacitySpec",
-    "capacityWithGroupPresenceSpec",
-    "capacityWithSupplyAndDrSpec",
-    "colocateGroupsSpec",
-    "disasterRecoveryCapacitySpec",
-    "diversifyWithinScopeItemSpec",
-    "drainCapacitySpec",
-    "exclusiveGroupsSpec",
-    "exclusiveObjectsSpec",
-    "exclusiveScopeItemsSpec",
-    "exclusiveSwapsSpec",
-    "flowSpec",
-    "groupAssignmentAffinitiesSpec",
-    "groupCapacitySpec",
-    "groupCountSpec",
-    "groupDiversitySpec",
-    "groupIsolationLimitSpec",
-    "groupMoveLimitSpec",
-    "itemsAffinitySpec",
-    "largeShardSpec",
-    "logicalAndSpec",
-    "logicalOrSpec",
-    "maximizeAllocationSpec",
-    "minimizeContainersSpec",
-    "minimizeMovementSpec",
-    "minimizeNthLargestUtilizationSpec",
-    "minimizeSquaresSpec",
-    "moveGroupSpec",
-    "movesInProgressSpec",
-    "multipleOrCapacitySpec",
-    "nestedScopeLimitSpec",
-    "nonAcceptingSpec",
-    "objectAffinitiesSpec",
-    "pairAffinitiesSpec",
-    "rasRebalancingMovementSpec",
-    "routingLatencySpec",
-    "scopeAffinitiesSpec",
-    "srBufferCapacitySpec",
-    "sumOfMaxSpec",
-    "throttlingSpec",
-    "toFreeSpec",
-    "utilIncreaseCostSpec",
-    "workingSetSpec",
-];
-
 /// Each has an `id`, a `problem`, and `scores` of five assignments.
 pub fn all() -> Vec<Value> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../trimtab/tests/cases");
@@ -79,10 +24,6 @@ pub fn problem(case: &Value) -> Problem {
 pub fn kinds(problem: &Problem) -> impl Iterator<Item = &'static str> {
     let specs = problem.constraints().iter().map(|constraint| &constraint.spec);
     specs.chain(problem.goals().iter().map(|goal| &goal.spec)).map(|spec| spec.kind().name)
-}
-
-pub fn is_supported(problem: &Problem) -> bool {
-    kinds(problem).all(|kind| KINDS.contains(&kind))
 }
 
 /// A line for each of the case's assignments that does not get its score.

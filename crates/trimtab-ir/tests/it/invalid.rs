@@ -7,21 +7,21 @@ use trimtab_model::Problem;
 use crate::fleet::{self, constraint, goal};
 
 /// A spec of `kind` with only the fields of `sound` is accepted.
-struct Refusals {
+pub struct Refusals {
     role: fn(Value) -> Problem,
     kind: &'static str,
     sound: Value,
 }
 
 impl Refusals {
-    fn new(role: fn(Value) -> Problem, kind: &'static str, sound: Value) -> Self {
+    pub fn new(role: fn(Value) -> Problem, kind: &'static str, sound: Value) -> Self {
         lower(&role(json!({kind: sound}))).unwrap();
         Self { role, kind, sound }
     }
 
     /// With `changes` it has just one error, which is at `field` and says `cause`.
     #[track_caller]
-    fn check(&self, changes: Value, field: &str, cause: &str) {
+    pub fn check(&self, changes: Value, field: &str, cause: &str) {
         let mut spec = self.sound.as_object().unwrap().clone();
         spec.extend(changes.as_object().unwrap().clone());
         let invalid = lower(&(self.role)(json!({self.kind: spec}))).unwrap_err();

@@ -12,10 +12,7 @@ use crate::cases;
 #[test]
 fn renaming_and_reordering_change_no_score() {
     let mut rng = ChaCha8Rng::seed_from_u64(1);
-    let supported: Vec<_> =
-        cases::all().into_iter().filter(|case| cases::is_supported(&cases::problem(case))).collect();
-    assert!(supported.len() > cases::KINDS.len());
-    for mut case in supported {
+    for mut case in cases::all() {
         for _ in 0..2 {
             // Maps are written sorted, so new names also give the containers, items and groups a new order.
             // Only `largeShardSpec` breaks ties by name.

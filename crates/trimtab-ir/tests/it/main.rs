@@ -3,7 +3,9 @@
 mod cases;
 mod conformance;
 mod fleet;
+mod groups;
 mod invalid;
+mod invalid_groups;
 mod invariance;
 mod nodes;
 mod scale;

@@ -5,7 +5,7 @@ use trimtab_model::suggest::quoted;
 use trimtab_model::{Ring, Routing};
 
 use crate::lower::{Context, Partition, Scope};
-use crate::{Axis, AxisId, Expr, Fold, NodeId};
+use crate::{AxisId, Expr, Fold, NodeId};
 
 /// Rings that share a long default multiply it, so a small file can name very many routes.
 const MAX_ROUTES: usize = 1 << 24;
@@ -43,8 +43,8 @@ impl Routes {
     pub(super) fn new(cx: &Context, config: &Routing) -> Self {
         let Unrolled { list, stops, sets_per_ring, sets, .. } = Unrolled::new(cx, config);
         let (scope, groups) = (cx.scope("", &config.scope.name), cx.partition("", &config.partition.name));
-        let stop_axis = cx.builder().axis(Axis::numbered("destinations", stops.len()));
-        let set_axis = cx.builder().axis(Axis::numbered("destination sets", sets as usize));
+        let stop_axis = cx.list_axis("destinations", stops.len());
+        let set_axis = cx.list_axis("destination sets", sets as usize);
 
         let present = cx.count().load_on(&scope).by(&groups).expr().step();
         let cells = stops.iter().map(|&(item, group)| (item.unwrap_or(0), group));
@@ -72,7 +72,7 @@ impl Routes {
         };
         let links: Vec<_> =
             routes.iter().map(|&(route, key, weight)| (route.stop, bundle(route.set, key), weight)).collect();
-        let axis = cx.builder().axis(Axis::numbered("routes", bundles.len()));
+        let axis = cx.list_axis("routes", bundles.len());
         let open = cx.builder().expr(self.open).gather(self.stop_axis, axis, links);
         let of_sets = bundles.iter().zip(0..).map(|(&(set, _), bundle)| (set, bundle, 1.0));
         let carried = open * cx.builder().expr(self.portion).gather(self.set_axis, axis, of_sets);

@@ -3,7 +3,7 @@
 use trimtab_model::{ContainerId, GroupAssignmentAffinitiesSpec};
 
 use crate::lower::{Context, Lower};
-use crate::{Axis, Expr, ZipOp};
+use crate::{Expr, ZipOp};
 
 impl Lower for GroupAssignmentAffinitiesSpec {
     fn goal<'c>(&self, cx: &'c Context) -> Vec<Expr<'c>> {
@@ -23,7 +23,7 @@ impl Lower for GroupAssignmentAffinitiesSpec {
                 prices.push(ZipOp::Divide.apply(entry.affinity, group_sizes[group as usize]));
             }
         }
-        let entries = cx.builder().axis(Axis::numbered("affinities", cells.len()));
+        let entries = cx.list_axis("affinities", cells.len());
         let load = dimension.load_on(&scope).by(&partition).expr().pick(scope.axis(), partition.axis(), entries, cells);
         vec![((cx.builder().line(entries, targets) - load) * cx.builder().line(entries, prices)).positive()]
     }

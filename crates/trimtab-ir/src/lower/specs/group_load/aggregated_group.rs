@@ -1,15 +1,13 @@
 //! `aggregatedGroupSpec`: bounds a load that is built from sums and maxima over objects, groups and containers.
 
-use std::sync::Arc;
-
 use rustc_hash::FxHashMap;
 use trimtab_model::suggest::quoted;
-use trimtab_model::{AggregatedGroupSpec, Aggregation, Bound, Limit, Map};
+use trimtab_model::{AggregatedGroupSpec, Aggregation, Bound, Limit, Map, ObjectId};
 
 use super::no_unbounded;
 use crate::lower::context::Child;
 use crate::lower::{Context, Dimension, Lower, Partition, Scope};
-use crate::{Axis, Expr, Fold, Groups, Rows, Sizes, SparseRows};
+use crate::{Expr, Fold, Rows, Sizes};
 
 impl Lower for AggregatedGroupSpec {
     fn rows<'c>(&self, cx: &'c Context) -> Vec<Rows<'c>> {
@@ -48,12 +46,11 @@ fn largest_object<'c>(
         return dimension.load_on(containers).by(partition).expr().step();
     }
     let (count, memberships) = (cx.problem().objects().len(), partition.groups().of_object);
-    let objects = cx.builder().axis(Axis::numbered(cx.problem().object_name(), count));
+    let objects = cx.list_axis(cx.problem().object_name(), count);
     let grouped = (0..count as u32).filter(|&object| !memberships.row(object as usize).is_empty());
-    let of_object = Arc::new(SparseRows::new(count, grouped.map(|object| (object, (object, 1.0)))));
-    let load = cx.builder().load(sizes).by_place(containers.axis(), containers.place_of());
+    let alone = cx.grouping(objects, grouped.map(|object| (ObjectId(object), object, 1.0)));
     let links = memberships.iter().map(|(object, (group, _))| (object, group, 1.0));
-    load.by_group(Groups { axis: objects, of_object }).expr().gather_by(Fold::MAX, objects, partition.axis(), links)
+    containers.tally(sizes, alone).gather_by(Fold::MAX, objects, partition.axis(), links)
 }
 
 /// By container and group: the factor on sizes.

@@ -5,7 +5,7 @@ use trimtab_model::{Bound, Routing, RoutingLatencyMetric as Metric, RoutingLaten
 
 use crate::lower::routing::{Route, Routes};
 use crate::lower::{Context, Lower, Partition};
-use crate::{Axis, Expr, Rows, TOLERANCE};
+use crate::{Expr, Rows, TOLERANCE};
 
 impl Lower for RoutingLatencySpec {
     fn rows<'c>(&self, cx: &'c Context) -> Vec<Rows<'c>> {
@@ -97,7 +97,7 @@ impl<'c> Latencies<'_, 'c> {
             }
             runs.push(gaps.len() - first);
         }
-        let levels = self.cx.builder().axis(Axis::numbered("latencies", gaps.len()));
+        let levels = self.cx.list_axis("latencies", gaps.len());
         let at_level = self.routes.collect(self.cx, levels, &shares);
         let allowed = 1.0 - (percent / 100.0).max(2.0 * TOLERANCE);
         let is_reached = (at_level + at_level.prefix(runs) - allowed).step();
