@@ -5,7 +5,9 @@
 
 pub mod claims;
 mod draw;
+pub mod fuzzing;
 pub mod graphs;
+pub mod problems;
 mod property;
 
 pub use draw::Draw;

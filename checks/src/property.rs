@@ -7,7 +7,7 @@ use proptest::test_runner::{Config, RngSeed, TestError, TestRunner};
 use crate::Draw;
 
 /// Enough for the largest case that any generator makes.
-const BYTES: usize = 512;
+const BYTES: usize = 768;
 
 /// Runs `claim` on `cases` random draws, and then again on the simplest one that it can find to fail.
 ///

@@ -1,0 +1,70 @@
+//! The linear model against the graph, and the exact backends against trying every assignment.
+
+use trimtab_backend::{Backend, BackendError, Proof, Run};
+use trimtab_checks::claims::{Truth, linear_model_follows_graph};
+use trimtab_checks::graphs::{Extent, describe, graph};
+use trimtab_checks::problems::{Size, problem};
+use trimtab_checks::{Draw, for_all, samples};
+use trimtab_ir::Graph;
+use trimtab_mip::Exact;
+
+fn backends() -> Vec<Exact> {
+    vec![
+        Exact::microlp(),
+        #[cfg(feature = "highs")]
+        Exact::highs(),
+        #[cfg(feature = "cbc")]
+        Exact::cbc(),
+        #[cfg(feature = "good_lp")]
+        Exact::good_lp_with_cbc_program(),
+    ]
+}
+
+fn tiny_graph(draw: &mut Draw) -> Graph {
+    let extent = Extent::tiny(draw);
+    graph(draw, extent)
+}
+
+/// What each backend proves, or `None` if the graph is refused. A false claim fails the test.
+fn proofs(graph: &Graph) -> Option<Vec<Proof>> {
+    let truth = Truth::of(graph);
+    let proof = |backend: &Exact| match backend.solve(graph, &Run::default()) {
+        Ok(outcome) => {
+            truth.bears_out(graph, backend.name(), &outcome);
+            Some(outcome.proof)
+        }
+        Err(BackendError::Unsupported(_)) => None,
+        Err(fault) => panic!("{} failed: {fault}\n{}", backend.name(), describe(graph)),
+    };
+    backends().iter().map(proof).collect()
+}
+
+#[test]
+fn for_any_assignment_the_linear_model_of_a_problem_has_the_value_of_its_graph() {
+    for_all(150, |draw| {
+        let size = draw.pick(&[Size::Tiny, Size::Small]);
+        linear_model_follows_graph(&problem(draw, size).graph, draw, None);
+    });
+}
+
+#[test]
+fn for_any_assignment_the_linear_model_of_any_nodes_has_their_value() {
+    for_all(200, |draw| linear_model_follows_graph(&tiny_graph(draw), draw, None));
+}
+
+#[test]
+fn what_exact_backends_prove_of_problems_is_what_enumeration_finds() {
+    for_all(80, |draw| _ = proofs(&problem(draw, Size::Tiny).graph));
+}
+
+#[test]
+fn what_exact_backends_prove_of_any_nodes_is_what_enumeration_finds() {
+    for_all(80, |draw| _ = proofs(&tiny_graph(draw)));
+}
+
+#[test]
+fn most_tiny_problems_are_taken_and_nearly_all_of_those_are_proved() {
+    let taken: Vec<_> = samples(60).filter_map(|mut draw| proofs(&problem(&mut draw, Size::Tiny).graph)).collect();
+    let unproved = taken.iter().filter(|proofs| proofs.contains(&Proof::None)).count();
+    assert!(taken.len() >= 45 && unproved <= 2, "of 60, {} were taken and {unproved} left unproved", taken.len());
+}

@@ -1,0 +1,8 @@
+//! Cross-checks on random problems with specs of every kind.
+
+mod corpus;
+mod evaluation;
+mod exact;
+mod generator;
+mod input;
+mod search;
