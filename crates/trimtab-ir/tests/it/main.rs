@@ -6,6 +6,8 @@ mod fleet;
 mod groups;
 mod invalid;
 mod invalid_groups;
+mod invalid_lists;
+mod invalid_loads;
 mod invariance;
 mod nodes;
 mod scale;

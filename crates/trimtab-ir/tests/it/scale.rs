@@ -2,7 +2,10 @@
 
 use trimtab_ir::{lower, score};
 use trimtab_model::limits::MAX_DIAGNOSTICS;
-use trimtab_model::{AvoidMovingSpec, ContainerId, GroupCountBound, GroupCountSpec, Limit, Problem};
+use trimtab_model::{
+    AvoidMovingSpec, ContainerId, DisasterRecoveryCapacitySpec, ExclusiveObjectsSpec, ExclusiveSwapsSpec, FlowSpec,
+    GroupCountBound, GroupCountSpec, Limit, Problem, Side,
+};
 
 #[test]
 fn a_minimum_over_a_billion_pairs_is_summed_in_closed_form() {
@@ -38,4 +41,25 @@ fn a_flood_of_wrong_names_is_counted_rather_than_listed() {
     let invalid = lower(&problem).unwrap_err();
     assert_eq!((invalid.errors.len(), invalid.more_errors), (MAX_DIAGNOSTICS, 100_000 - MAX_DIAGNOSTICS));
     assert_eq!(invalid.errors[7].message, r#"unknown task "tsak7"; did you mean "task7"?"#);
+}
+
+#[test]
+fn specs_over_pairs_of_hosts_or_of_tasks_hold_only_the_cells_in_use() {
+    // Each of 30,000 hosts holds one task, and each task is paired with the next: 900 million cells for each spec.
+    const HOSTS: usize = 30_000;
+    let (task, host) = (|at: usize| format!("t{}", at % HOSTS), |at: usize| format!("h{at}"));
+    let pairs = || (0..HOSTS).map(|at| (task(at), task(at + 1)));
+    let standbys = pairs().map(|(primary, standby)| (primary, [standby]));
+    let problem = Problem::builder("task", "host")
+        .assignment((0..HOSTS).map(|at| (host(at), [task(at)])))
+        .constraint(ExclusiveSwapsSpec::default())
+        .constraint(ExclusiveObjectsSpec::new("host", pairs()).separate(false))
+        .constraint(FlowSpec::new("host", "", pairs()).bound(Side::Lower).limit(Limit::absolute(1)))
+        .constraint(DisasterRecoveryCapacitySpec::new("host", "").primary_to_set_of_secondary_objects(standbys))
+        .build()
+        .unwrap();
+    let graph = lower(&problem).unwrap().graph;
+    let excesses: Vec<f64> = score(&graph, graph.initial()).constraints.values().copied().collect();
+    // A pair covers 2 hosts. A host sends to 1 of the others. A failure puts a second task on a host that has room for 1.
+    assert_eq!(excesses, [0.0, 30_000.0 * 29_998.0, 30_000.0 * 29_998.0, 30_000.0]);
 }

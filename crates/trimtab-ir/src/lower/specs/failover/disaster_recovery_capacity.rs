@@ -5,7 +5,7 @@ use trimtab_model::{DisasterRecoveryCapacitySpec, ObjectId};
 
 use crate::lower::context::Child;
 use crate::lower::{Context, Lower, Scope};
-use crate::{AxisId, Expr, Rows, Sizes};
+use crate::{AxisId, Expr, Groups, NOWHERE, Rows, Sizes};
 
 /// Whether a standby wakes depends on all those before it, so a list costs the square of its length.
 const MAX_STANDBYS: usize = 100;
@@ -22,7 +22,7 @@ impl Lower for DisasterRecoveryCapacitySpec {
         let votes = turns.iter().zip(0..).flat_map(|(&(before, standby), turn)| {
             before.iter().map(move |&object| (object, turn, 1.0)).chain([(standby, turn, -1.0)])
         });
-        let (disasters, down) = by_disaster(cx, self, &scope, scope.tally(Sizes::Unit, cx.grouping(axis, votes)));
+        let (disasters, down) = by_disaster(cx, self, &scope, cx.grouping(axis, votes));
         let wakes = (down - cx.builder().line(axis, turns.iter().map(|turn| turn.0.len() as f64 - 1.0))).step();
 
         let standbys = cx.grouping_each(axis, turns.iter().map(|turn| [turn.1]));
@@ -54,12 +54,12 @@ fn chains(cx: &Context, spec: &DisasterRecoveryCapacitySpec) -> Vec<Vec<ObjectId
     chains.collect()
 }
 
-/// The axis of the disasters, and `by_item` summed over the items of each. An item in no group fails alone.
+/// The axis of the disasters, and each group's count in each of them. An item in no group fails alone.
 fn by_disaster<'c>(
     cx: &'c Context,
     spec: &DisasterRecoveryCapacitySpec,
     scope: &Scope<'c>,
-    by_item: Expr<'c>,
+    groups: Groups,
 ) -> (AxisId, Expr<'c>) {
     let (mut links, mut is_alone) = (Vec::new(), vec![true; scope.len()]);
     for (names, disaster) in spec.shared_disaster_groups.iter().zip(0..) {
@@ -72,5 +72,12 @@ fn by_disaster<'c>(
     let (shared, alone) = (spec.shared_disaster_groups.len(), scope.keys().filter(|&item| is_alone[item as usize]));
     let disasters = cx.list_axis("disaster", shared + alone.clone().count());
     links.extend(alone.zip(shared as u32..).map(|(item, disaster)| (item, disaster, 1.0)));
-    (disasters, by_item.gather(scope.axis(), disasters, links))
+    if links.len() > scope.len() {
+        return (disasters, scope.tally(Sizes::Unit, groups).gather(scope.axis(), disasters, links));
+    }
+    // Disasters that do not overlap are places themselves, which saves each move a stage.
+    links.sort_unstable_by_key(|link| link.0);
+    let place_of =
+        scope.place_of().iter().map(|&item| links.get(item as usize).map_or(NOWHERE, |link| link.1)).collect();
+    (disasters, cx.builder().load(Sizes::Unit).by_place(disasters, place_of).by_group(groups).expr())
 }
