@@ -6,6 +6,9 @@ use trimtab_model::suggest;
 use crate::exit::{Exit, Failure};
 use crate::output;
 
+/// Each kind, and the Markdown of its page from below the tables.
+const PAGES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/pages.rs"));
+
 #[derive(clap::Args)]
 pub struct Args {
     /// The spec to describe, such as capacitySpec or capacity
@@ -24,19 +27,14 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     Ok(Exit::Done)
 }
 
-fn usable() -> impl Iterator<Item = &'static Kind> + Clone {
-    catalogue::kinds().iter().filter(|kind| trimtab_ir::is_supported(kind))
-}
-
 fn find(name: &str) -> Result<&'static Kind, Failure> {
     let plain = name.replace(['_', '-'], "").to_lowercase();
     let key = if plain.ends_with("spec") { plain } else { plain + "spec" };
     match catalogue::kinds().iter().find(|kind| kind.name.eq_ignore_ascii_case(&key)) {
-        Some(kind) if trimtab_ir::is_supported(kind) => Ok(kind),
-        Some(kind) => Err(Failure::usage(format!("{} is not supported yet", kind.name))),
+        Some(kind) => Ok(kind),
         None => {
             let suffix = if key.len() > name.len() { "Spec" } else { "" };
-            let hint = suggest::nearest(&format!("{name}{suffix}"), usable().map(|kind| kind.name))
+            let hint = suggest::nearest(&format!("{name}{suffix}"), catalogue::kinds().iter().map(|kind| kind.name))
                 .map_or("`trimtab specs` lists them".into(), |near| format!("did you mean {near}?"));
             Err(Failure::usage(format!("unknown spec {}; {hint}", suggest::quoted(name))))
         }
@@ -44,7 +42,7 @@ fn find(name: &str) -> Result<&'static Kind, Failure> {
 }
 
 fn list(all: bool) -> Vec<String> {
-    let listed = usable().filter(|kind| all || !kind.carried_over);
+    let listed = catalogue::kinds().iter().filter(|kind| all || !kind.carried_over);
     let width = listed.clone().map(|kind| kind.name.len()).max().unwrap_or(0);
     let lines = |carried_over| {
         let kinds = listed.clone().filter(move |kind| kind.carried_over == carried_over);
@@ -60,7 +58,7 @@ fn list(all: bool) -> Vec<String> {
     list
 }
 
-/// The spec's fields, and then those of each struct that it holds.
+/// The spec's fields, those of each struct that it holds, and the rest of its page.
 fn describe(kind: &Kind) -> Vec<String> {
     let mut lines = vec![format!("{} ({}): {}", kind.name, kind.roles(), kind.purpose())];
     lines.extend(kind.carried_over.then(|| "It is here only so that Rebalancer's models carry over.".into()));
@@ -70,7 +68,21 @@ fn describe(kind: &Kind) -> Vec<String> {
         }
         lines.extend(record.fields().iter().flat_map(describe_field));
     }
+    let page = PAGES.iter().find(|(name, _)| *name == kind.name);
+    lines.extend(page.map(|(_, text)| format!("\n{}", without_links(text))));
     lines
+}
+
+/// Turns each `[text](target)` into its text.
+fn without_links(mut markdown: &str) -> String {
+    let mut plain = String::new();
+    while let Some((before, after)) = markdown.split_once("](")
+        && let (Some((start, text)), Some((_, rest))) = (before.rsplit_once('['), after.split_once(')'))
+    {
+        plain.extend([start, text]);
+        markdown = rest;
+    }
+    plain + markdown
 }
 
 fn describe_field(field: &Field) -> Vec<String> {

@@ -6,6 +6,8 @@
 //! | h1 | r0 | 10 | web1 2 | 2 |
 //! | h2 | r1 | 20 | db1 4 | 4 |
 
+#[cfg(any(feature = "local", feature = "microlp"))]
+mod backends;
 mod built_ins;
 mod custom;
 mod formulas;

@@ -2,6 +2,8 @@
 //!
 //! `UPDATE_DOCS=1 cargo test -p trimtab --test it spec_pages` rewrites the parts that are generated.
 
+#[cfg(feature = "microlp")]
+mod exact;
 pub mod examples;
 mod tables;
 
@@ -39,10 +41,10 @@ fn body_of(file: &str) -> String {
     format!("\n{}", text.split_once(MARK).map_or(&*text, |(_, body)| body).trim_start())
 }
 
+/// Every kind must have a page.
 fn pages() -> Vec<Page> {
     let files = catalogue::kinds().iter().map(|kind| (kind, format!("specs/{}.md", kind.name)));
-    let written = files.filter(|(_, file)| doc_path(file).exists());
-    written.map(|(kind, file)| Page { kind, body: body_of(&file), file }).collect()
+    files.map(|(kind, file)| Page { kind, body: body_of(&file), file }).collect()
 }
 
 /// Checks that a file is `text`, or makes it so under `UPDATE_DOCS`.
@@ -97,6 +99,21 @@ fn examples_give_the_numbers_that_they_state() {
         let problems = examples::run(&page.file, &page.body);
         let shows_the_spec = |example: &examples::Example| example.text.contains(page.kind.name);
         assert!(problems.iter().any(shows_the_spec), "{} has no example of its spec", page.file);
+    }
+}
+
+#[test]
+#[cfg(all(feature = "cli", unix))]
+fn the_command_prints_each_page() {
+    for Page { kind, body, .. } in pages() {
+        let ran = std::process::Command::new(env!("CARGO_BIN_EXE_trimtab")).args(["specs", kind.name]).output();
+        let printed = String::from_utf8(ran.unwrap().stdout).unwrap();
+        let fields = kind.records().into_iter().flat_map(|record| record.fields());
+        let head = fields.flat_map(|field| [field.name, field.doc]).chain([kind.purpose(), kind.roles()]);
+        for text in head.chain(body.lines().filter(|line| !line.contains("]("))) {
+            assert!(printed.contains(text), "{}: {text}", kind.name);
+        }
+        assert!(!printed.contains(".md"), "{} has a link that a terminal cannot follow", kind.name);
     }
 }
 
