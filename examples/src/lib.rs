@@ -1,8 +1,9 @@
-//! Worked problems. Each but [`fleet`] is also the file of the same name in `problems/`.
+//! Worked problems. Each but [`fleet`] and [`licences`] is also the file of the same name in `problems/`.
 
 pub mod exclusive_hosts;
 pub mod exclusive_per_job;
 pub mod fleet;
+pub mod licences;
 pub mod preferences;
 pub mod racks;
 pub mod services;

@@ -16,7 +16,7 @@ pub use graph::{
     MapOp, NOWHERE, Node, NodeId, Origin, PlaceSizes, Requirement, Route, RowNodes, Shape, Sizes, SparseRows, Step,
     TOLERANCE, Term, ZipOp,
 };
-pub use lower::{Lowered, is_supported, lower};
+pub use lower::{Lowered, lower};
 pub use score::{score, score_of};
 pub use scratch::{Assessment, BrokenPart, Values};
 pub use trimtab_model::Policy;

@@ -1,7 +1,7 @@
 //! Each example is the same problem as its file, and ends as it should.
 
 use trimtab::{Invalid, Options, Problem, Solution, Status};
-use trimtab_examples::{exclusive_hosts, exclusive_per_job, fleet, preferences, racks, services, tasks, traffic};
+use trimtab_examples::{exclusive_hosts, exclusive_per_job, fleet, licences, preferences, racks, services, tasks, traffic};
 
 /// Solves the file `name`, once it is known to say the same as the Rust, and to give no warning.
 fn solved(name: &str, problem: Result<Problem, Invalid>) -> Solution {
@@ -98,5 +98,20 @@ fn a_fleet_is_drained_spread_and_evened_out() {
     for goal in ["even disk", "even cpu"] {
         let (before, after) = (solution.initial_score.goals[goal], solution.final_score.goals[goal]);
         assert!(after < before / 2.0, "{goal}: {before} became {after}");
+    }
+}
+
+#[test]
+fn a_spec_from_outside_the_library_is_solved_locally_and_exactly() {
+    let problem = licences::problem().unwrap();
+    for backend in ["local", "microlp"] {
+        let options = Options::default().with_backend(backend).with_iterations(50_000).with_threads(1);
+        let solution = trimtab::solve(&problem, &options).unwrap();
+        let broken = &solution.initial_score.violations[0];
+        assert_eq!((broken.group.as_deref(), broken.load, broken.limit), (Some("database"), 56.0, 24.0));
+        // The database's 14 cores fit on the medium host, once the web server has left it.
+        assert_eq!(kinds(&solution, &["medium"]), ["db", "db", "db"], "{backend}");
+        assert_eq!(solution.final_score.goals["licences in use"], 16.0);
+        assert!(backend == "local" || solution.status == Status::Optimal);
     }
 }

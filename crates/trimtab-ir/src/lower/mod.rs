@@ -41,7 +41,6 @@ pub use dimension::Dimension;
 pub(crate) use limits::Limits;
 pub use partition::Partition;
 pub use scope::Scope;
-pub use specs::is_supported;
 pub use subset::Subset;
 use trimtab_model::{Diagnostic, Invalid, Problem};
 pub use utilization::Utilization;

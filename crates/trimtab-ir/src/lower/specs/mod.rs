@@ -13,22 +13,12 @@ mod traffic;
 
 pub(super) use movement::moves_in_progress;
 use trimtab_model::Spec;
-use trimtab_model::catalogue::Kind;
 
 use super::{Context, Lower};
 use crate::Rows;
 
-/// Whether specs of this kind can be lowered.
-pub fn is_supported(kind: &Kind) -> bool {
-    built_in(&kind.default_spec()).is_some()
-}
-
 pub(super) fn meaning(spec: &Spec) -> &dyn Lower {
-    built_in(spec).unwrap_or(&Unsupported)
-}
-
-fn built_in(spec: &Spec) -> Option<&dyn Lower> {
-    Some(match spec {
+    match spec {
         Spec::AggregatedGroup(spec) => spec,
         Spec::AssignmentAffinities(spec) => spec,
         Spec::AvoidAssignments(spec) => spec,
@@ -83,15 +73,16 @@ fn built_in(spec: &Spec) -> Option<&dyn Lower> {
         Spec::ToFree(spec) => spec,
         Spec::UtilIncreaseCost(spec) => spec,
         Spec::WorkingSet(spec) => spec,
-        _ => return None,
-    })
+        _ => &Unknown,
+    }
 }
 
-struct Unsupported;
+/// A kind from a later trimtab-model than this crate was released with.
+struct Unknown;
 
-impl Lower for Unsupported {
+impl Lower for Unknown {
     fn rows<'c>(&self, cx: &'c Context) -> Vec<Rows<'c>> {
-        cx.error("", "this kind of spec is not supported yet");
+        cx.error("", "this kind of spec needs a later version of trimtab-ir");
         Vec::new()
     }
 }
