@@ -1,7 +1,9 @@
 //! Each example is the same problem as its file, and ends as it should.
 
 use trimtab::{Invalid, Options, Problem, Solution, Status};
-use trimtab_examples::{exclusive_hosts, exclusive_per_job, fleet, licences, preferences, racks, services, tasks, traffic};
+use trimtab_examples::{
+    exclusive_hosts, exclusive_per_job, fleet, licences, preferences, racks, services, tasks, traffic,
+};
 
 /// Solves the file `name`, once it is known to say the same as the Rust, and to give no warning.
 fn solved(name: &str, problem: Result<Problem, Invalid>) -> Solution {

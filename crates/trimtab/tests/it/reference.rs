@@ -6,15 +6,12 @@ use trimtab::catalogue;
 use crate::support::Folder;
 
 #[test]
-fn specs_lists_exactly_the_kinds_that_a_problem_may_use() {
+fn specs_lists_those_that_are_carried_over_only_when_asked() {
     let folder = Folder::new();
-    let list = folder.run("specs --all").out;
+    let (usual, all) = (folder.run("specs").out, folder.run("specs --all").out);
     for kind in catalogue::kinds() {
-        let role = if kind.goal { "goals" } else { "constraints" };
-        let problem = trimtab::io::parse_problem(json!({"assignment": {}, role: [{kind.name: {}}]}).to_string());
-        let error = problem.and_then(|problem| trimtab::check(&problem)).err();
-        let usable = !error.is_some_and(|error| error.to_string().contains("not supported yet"));
-        assert_eq!(list.lines().any(|line| line.starts_with(&format!("{} ", kind.name))), usable, "{}", kind.name);
+        let is_in = |list: &str| list.lines().any(|line| line.starts_with(&format!("{} ", kind.name)));
+        assert_eq!((is_in(&usual), is_in(&all)), (!kind.carried_over, true), "{}", kind.name);
     }
 }
 
