@@ -2,19 +2,15 @@
 
 use serde_json::{Value, json};
 use trimtab::backend::BackendError;
-use trimtab::{Error, Options, Status};
+use trimtab::{ModelFormat, Options, Status};
 
 use super::examples::{self, Example};
 use super::{pages, section};
 
-/// Enough for a load to have more values than an exact backend will list.
-const EXTRA_OBJECTS: usize = 10;
+/// More than an exact backend will multiply out.
+const EXTRA_OBJECTS: usize = 260;
 
-fn exactly() -> Options {
-    Options::default().with_backend("microlp")
-}
-
-/// Whether the example is taken once it has more objects, of awkward sizes. A tiny problem hides what is not linear.
+/// Whether the example has a linear model once it has more objects, of awkward sizes. A tiny problem hides what is not linear.
 fn is_taken_when_larger(example: &Example) -> bool {
     let mut problem: Value = serde_json::from_str(&example.text).unwrap();
     for at in 0..EXTRA_OBJECTS {
@@ -28,9 +24,9 @@ fn is_taken_when_larger(example: &Example) -> bool {
         }
     }
     let problem = trimtab::io::parse_problem(problem.to_string()).unwrap();
-    match trimtab::solve(&problem, &exactly().with_iterations(1)) {
+    match trimtab::check(&problem).unwrap().export(ModelFormat::Lp, &[]) {
         Ok(_) => true,
-        Err(Error::Backend(BackendError::Unsupported(_))) => false,
+        Err(BackendError::Unsupported(_)) => false,
         Err(error) => panic!("{error} in {}", example.text),
     }
 }
@@ -49,10 +45,12 @@ fn exact_backends_take_the_specs_whose_pages_say_so() {
 }
 
 #[test]
-fn they_find_the_best_assignment_of_each_example() {
+fn microlp_finds_the_best_assignment_of_each_example() {
     for page in pages().iter().filter(|page| section(&page.body, "Exact backends").unwrap().starts_with("Yes")) {
         let checked = &examples::run(&page.file, &page.body)[0].checked;
-        let solution = checked.solve(&exactly()).unwrap_or_else(|error| panic!("{}: {error}", page.file));
+        let solution = checked
+            .solve(&Options::default().with_backend("microlp"))
+            .unwrap_or_else(|error| panic!("{}: {error}", page.file));
         match examples::best_score(checked) {
             Some(best) => {
                 examples::expect_score(&page.file, &solution.final_score, &json!({ "objective": best.objective }));
