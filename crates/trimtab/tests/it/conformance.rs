@@ -5,13 +5,10 @@ use std::fs;
 use serde_json::Value;
 use trimtab::{Options, Policy, Status};
 
-/// What is wrong with the solution of a case. `None` if the case uses a spec that is not supported.
-fn fault(case: &Value) -> Option<Result<(), String>> {
+/// What is wrong with the solution of a case.
+fn fault(case: &Value) -> Option<String> {
     let problem = trimtab::io::parse_problem(case["problem"].to_string()).unwrap();
-    let checked = match trimtab::check(&problem) {
-        Err(invalid) if invalid.to_string().contains("not supported yet") => return None,
-        checked => checked.unwrap(),
-    };
+    let checked = trimtab::check(&problem).unwrap();
     let options = Options::default().with_backend("local").with_iterations(100_000).with_threads(1);
     let solution = checked.solve(&options).unwrap();
     let (status, score) = (solution.status, &solution.final_score);
@@ -29,17 +26,17 @@ fn fault(case: &Value) -> Option<Result<(), String>> {
         }
     };
     let fault = || format!("{}: {status} at {:?}, but the optimum is {}", case["id"], score.objective, case["optimum"]);
-    Some(if right { Ok(()) } else { Err(fault()) })
+    (!right).then(fault)
 }
 
 #[test]
-fn every_supported_case_ends_at_its_optimum_with_an_honest_status() {
+fn every_case_ends_at_its_optimum_with_an_honest_status() {
     let mut results = Vec::new();
     for file in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases")).unwrap() {
         let cases = fs::read_to_string(file.unwrap().path()).unwrap();
-        results.extend(cases.lines().filter_map(|line| fault(&serde_json::from_str(line).unwrap())));
+        results.extend(cases.lines().map(|line| fault(&serde_json::from_str(line).unwrap())));
     }
-    assert!(results.len() >= 250, "only {} cases are supported", results.len());
-    let faults: Vec<_> = results.into_iter().filter_map(Result::err).collect();
+    assert_eq!(results.len(), 591);
+    let faults: Vec<_> = results.into_iter().flatten().collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }

@@ -5,7 +5,9 @@ use trimtab::specs::LogicalOrSpec;
 
 use super::*;
 
-fn value(cost: for<'c> fn(&'c Context) -> Expr<'c>) -> f64 {
+type Cost = for<'c> fn(&'c Context) -> Expr<'c>;
+
+fn value(cost: Cost) -> f64 {
     value_at(expr::goal("own", cost), START)
 }
 
@@ -49,7 +51,7 @@ fn a_load_may_count_only_what_arrives_at_some_items() {
 
 #[test]
 fn mistakes_are_reported_at_the_spec() {
-    let cases: [(for<'c> fn(&'c Context) -> Expr<'c>, &str); 5] = [
+    let cases: [(Cost, &str); 5] = [
         (|cx| cx.load("cpu", "rak"), r#"unknown scope "rak"; did you mean "rack"?"#),
         (|cx| cx.containers().named(["h9"]).each(|_| 1.0), r#"unknown host "h9""#),
         (|cx| cx.load("cpu", "host").nth_largest(0), "number 1, not 0"),
