@@ -7,7 +7,7 @@ use trimtab_model::{ContainerId, ObjectId};
 
 use crate::general::General;
 use crate::kernel::{Kernel, Workspace};
-use crate::{Channel, Placement, Program, Screen};
+use crate::{Channel, Lane, Placement, Program, Screen};
 
 /// The target of a move that only takes its object away, to see what that would gain.
 const VANISHED: ContainerId = ContainerId(u32::MAX);
@@ -124,6 +124,13 @@ impl Engine {
     pub fn weigh(&mut self, weights: &[f64]) {
         self.weights.copy_from_slice(weights);
         self.screen.weigh(weights);
+    }
+
+    /// Sets one channel's weight to 0, and leaves all else as it is.
+    pub fn mute(&mut self, channel: Channel) {
+        self.weights[channel.index()] = 0.0;
+        let bends = self.screen.lanes.iter_mut().flat_map(Lane::bends_mut).filter(|bend| bend.channel == Some(channel));
+        bends.flat_map(|bend| &mut bend.knees).for_each(|knee| knee.weight = 0.0);
     }
 
     /// A channel's total. Rounding adds up in it, so only an engine that is new has it exactly.

@@ -9,6 +9,8 @@ use trimtab_backend::Cancel;
 pub(crate) struct Budget {
     /// In units of about a nanosecond, but counted and not timed, so that a run can be repeated.
     pub work: u64,
+    /// The work that there will likely be, where another limit ends the round first.
+    pub expected_work: u64,
     pub evaluations: Option<u64>,
     /// From when until when.
     pub period: Option<(Instant, Instant)>,

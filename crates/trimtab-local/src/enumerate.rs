@@ -1,8 +1,9 @@
 //! Trying every assignment of a tiny problem, which proves the best.
 
-use trimtab_backend::Run;
+use trimtab_backend::{Outcome, Proof, Run};
 use trimtab_eval::Move;
-use trimtab_model::ContainerId;
+use trimtab_ir::{Graph, Values};
+use trimtab_model::{ContainerId, StopReason};
 
 use crate::walker::Walker;
 
@@ -18,15 +19,28 @@ pub(crate) fn is_within_reach(walker: &Walker, run: &Run) -> bool {
         .is_some_and(|count| count <= MOST_WORK / walker.tariff.apply && count - 1 <= run.iterations.unwrap_or(count))
 }
 
-/// Visits each assignment once, by one move from the last, and ends at the best. False if the run stopped it.
-pub(crate) fn visit_all(walker: &mut Walker, run: &Run) -> bool {
+pub(crate) fn solve(mut walker: Walker, graph: &Graph, run: &Run) -> Outcome {
+    let cut_short = visit_all(&mut walker, run);
+    let assignment = walker.engine.placement().assignment().to_vec();
+    let mut outcome = Outcome::new(assignment, cut_short.unwrap_or(StopReason::Proved));
+    outcome.evaluations = walker.spent.evaluations;
+    let found = Values::new(graph, &outcome.assignment).assess();
+    if cut_short.is_none() && found.feasible == walker.engine.is_feasible() {
+        outcome.proof = if found.feasible { Proof::Optimal } else { Proof::Infeasible };
+        outcome.bound = if found.feasible { found.objective } else { Vec::new() };
+    }
+    outcome
+}
+
+/// Visits each assignment once, by one move from the last, and ends at the best. Says why, if it stopped before.
+fn visit_all(walker: &mut Walker, run: &Run) -> Option<StopReason> {
     let (terrain, containers) = (walker.terrain.clone(), walker.engine.program().graph().containers() as u32);
     let mut digits = vec![0; terrain.movable.len()];
-    let mut is_complete = true;
+    let mut stop = None;
     // As a counter goes up, its lowest digit that does not roll over says which object takes its next container.
     while let Some(turning) = digits.iter().position(|&digit| digit + 1 < containers) {
-        if walker.spent.evaluations.is_multiple_of(1024) && run.must_stop(walker.spent.evaluations).is_some() {
-            is_complete = false;
+        stop = walker.spent.evaluations.is_multiple_of(1024).then(|| run.must_stop(walker.spent.evaluations)).flatten();
+        if stop.is_some() {
             break;
         }
         digits[..turning].fill(0);
@@ -38,5 +52,5 @@ pub(crate) fn visit_all(walker: &mut Walker, run: &Run) -> bool {
         walker.keep_if_best();
     }
     walker.return_to_best();
-    is_complete
+    stop
 }

@@ -7,6 +7,7 @@ mod bound;
 mod budget;
 mod dice;
 mod enumerate;
+mod market;
 mod moves;
 mod rounds;
 mod search;

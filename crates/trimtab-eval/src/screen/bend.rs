@@ -5,21 +5,30 @@ use trimtab_ir::{Key, MapOp, TOLERANCE};
 use crate::Channel;
 use crate::kernel::{Piece, Tally};
 
-/// One key's constants: `weight × max(op(scale × load + shift), floor)`.
+/// One key's part of a [`Bend`]: `weight × max(op(scale × load + shift), floor)`.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Knee {
+pub struct Knee {
+    /// The factor on the load.
     pub scale: f64,
+    /// What is added before `op`.
     pub shift: f64,
+    /// The factor on the result. A search may change it to reshape its landscape; totals are not affected.
     pub weight: f64,
-    floor: f64,
+    /// The least that `op` counts for.
+    pub floor: f64,
 }
 
+impl Knee {
+    const FREE: Self = Self { scale: 0.0, shift: 0.0, weight: 0.0, floor: 0.0 };
+}
+
+/// A function of each key's load, as the screen prices it.
 #[derive(Clone, Debug)]
-pub(super) struct WeightedBend {
+pub struct Bend {
+    /// `None` is the identity.
     pub op: Option<MapOp>,
-    pub channel: Channel,
-    /// The position of the piece in its kernel.
-    pub piece: usize,
+    /// Where it adds to; `None` for a search's own tilt.
+    pub channel: Option<Channel>,
     /// By key, and then one that costs nothing, for the containers that have no key.
     pub knees: Vec<Knee>,
 }
@@ -56,8 +65,19 @@ macro_rules! with_op {
     };
 }
 
-impl WeightedBend {
-    pub fn new(piece: &Piece, position: usize, channel: Channel, weight: f64, keys: usize) -> Self {
+impl Bend {
+    /// A cost for each unit of load, which is 0 at first.
+    pub(super) fn tilt(keys: usize) -> Self {
+        Self { op: None, channel: None, knees: vec![Knee { scale: 1.0, ..Knee::FREE }; keys + 1] }
+    }
+
+    /// Whether a feasible assignment keeps it at 0.
+    #[inline]
+    pub fn is_limit(&self) -> bool {
+        self.channel == Some(Channel::EXCESS)
+    }
+
+    pub(super) fn new(piece: &Piece, channel: Channel, weight: f64, keys: usize) -> Self {
         // Rounding must not look like a broken row, however great its weight.
         let slack = if channel == Channel::EXCESS { TOLERANCE / 2.0 } else { 0.0 };
         let least = if piece.op == Some(MapOp::Positive) { 0.0 } else { f64::NEG_INFINITY };
@@ -67,9 +87,8 @@ impl WeightedBend {
             weight: weight * piece.gain.at(key),
             floor: piece.floor.as_ref().map_or(least, |floor| floor.at(key).max(least)),
         };
-        let free = Knee { scale: 0.0, shift: 0.0, weight: 0.0, floor: 0.0 };
-        let knees = (0..keys as u32).map(|key| knee(Key(key, 0))).chain([free]).collect();
-        Self { op: piece.op, channel, piece: position, knees }
+        let knees = (0..keys as u32).map(|key| knee(Key(key, 0))).chain([Knee::FREE]).collect();
+        Self { op: piece.op, channel: Some(channel), knees }
     }
 
     /// The load that a line is priced from: a large total would round a small change.
@@ -87,14 +106,14 @@ impl WeightedBend {
 
     /// What it costs to change one key's load by `change`.
     #[inline]
-    pub fn price(&self, key: usize, load: f64, change: f64) -> f64 {
+    pub(super) fn price(&self, key: usize, load: f64, change: f64) -> f64 {
         let load = self.base(load);
         self.knees[key].weight * (self.height(key, load + change) - self.height(key, load))
     }
 
     /// Adds to each of `costs` the price of the matching one of `changes` to one key.
     #[inline(always)]
-    pub fn price_changes(&self, key: usize, load: f64, changes: &[f64], costs: &mut [f64]) {
+    pub(super) fn price_changes(&self, key: usize, load: f64, changes: &[f64], costs: &mut [f64]) {
         let Knee { scale, shift, weight, floor } = self.knees[key];
         if weight != 0.0 {
             let at = scale * self.base(load) + shift;
@@ -109,7 +128,7 @@ impl WeightedBend {
 
     /// Adds to each of `costs` the price of the matching one of `changes` to the matching one of `keys`.
     #[inline(always)]
-    pub fn price_keys(&self, keys: &[u32], loads: &[f64], changes: &[f64], costs: &mut [f64]) {
+    pub(super) fn price_keys(&self, keys: &[u32], loads: &[f64], changes: &[f64], costs: &mut [f64]) {
         with_op!(self.op, bent => {
             for ((cost, &key), (&load, change)) in costs.iter_mut().zip(keys).zip(loads.iter().zip(changes)) {
                 let Knee { scale, shift, weight, floor } = self.knees[key as usize];

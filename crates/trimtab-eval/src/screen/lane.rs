@@ -5,7 +5,7 @@ use std::sync::Arc;
 use trimtab_ir::{Counting, Graph, Key, Load, MapOp, TOLERANCE, Values};
 use trimtab_model::{ContainerId, ObjectId};
 
-use super::bend::{WeightedBend, load_at};
+use super::bend::{Bend, load_at};
 use super::presence::Presence;
 use super::{BATCH, Pressure};
 use crate::Channel;
@@ -21,6 +21,7 @@ pub(crate) struct LanePlan {
     keys: usize,
     /// Whether every container has the same key.
     is_one_total: bool,
+    moves_by_container: bool,
 }
 
 impl LanePlan {
@@ -35,8 +36,9 @@ impl LanePlan {
     pub fn new(graph: &Graph, kernel: KernelPlan) -> Self {
         let keys = graph.keys(kernel.shape);
         let key_of = kernel.load.place_of.iter().map(|&place| place.min(keys as u32)).collect();
+        let moves_by_container = kernel.load.region_of.iter().zip(0..).all(|(&region, container)| region == container);
         let is_one_total = keys > 0 && kernel.load.place_of.iter().all(|&place| place == 0);
-        Self { presence: Presence::new(graph, &kernel.load), kernel, key_of, keys, is_one_total }
+        Self { presence: Presence::new(graph, &kernel.load), kernel, key_of, keys, is_one_total, moves_by_container }
     }
 }
 
@@ -58,7 +60,7 @@ pub struct PlainPiece {
 pub struct Lane {
     pub(crate) plan: Arc<LanePlan>,
     pub(crate) kernel: Kernel,
-    bends: Vec<WeightedBend>,
+    bends: Vec<Bend>,
 }
 
 impl Lane {
@@ -67,14 +69,27 @@ impl Lane {
     }
 
     pub(super) fn weigh(&mut self, weights: &[f64]) {
-        let pieces = self.plan.kernel.pieces.iter().enumerate();
         // A limit is priced by how far it is passed, which also shows the way back.
-        let weighed = pieces.filter(|(_, (_, channel))| *channel != Channel::BROKEN && weights[channel.index()] != 0.0);
-        self.bends = weighed
-            .map(|(at, (piece, channel))| {
-                WeightedBend::new(piece, at, *channel, weights[channel.index()], self.plan.keys)
-            })
-            .collect();
+        let is_priced = |channel: Channel| channel != Channel::BROKEN && weights[channel.index()] != 0.0;
+        let priced = self.plan.kernel.pieces.iter().filter(|piece| is_priced(piece.1));
+        let bends = priced.map(|(piece, channel)| Bend::new(piece, *channel, weights[channel.index()], self.plan.keys));
+        self.bends = bends.collect();
+    }
+
+    /// The functions of the load that have a weight.
+    pub fn bends(&self) -> &[Bend] {
+        &self.bends
+    }
+
+    /// The bends, for giving single keys weights of their own until the engine is weighed again.
+    pub fn bends_mut(&mut self) -> &mut [Bend] {
+        &mut self.bends
+    }
+
+    /// Adds a bend that costs each knee's weight, 0 at first, for each unit of load. Gives its position.
+    pub fn add_tilt(&mut self) -> usize {
+        self.bends.push(Bend::tilt(self.plan.keys));
+        self.bends.len() - 1
     }
 
     /// The load.
@@ -105,6 +120,11 @@ impl Lane {
         self.plan.presence.of(object, container)
     }
 
+    /// Whether every change of container is a move.
+    pub fn moves_by_container(&self) -> bool {
+        self.plan.moves_by_container
+    }
+
     /// Whether each object adds the same wherever it is.
     pub fn has_fixed_sizes(&self) -> bool {
         self.plan.presence.is_fixed()
@@ -124,20 +144,6 @@ impl Lane {
         self.plan.kernel.channels().any(|channel| channel == Channel::EXCESS)
     }
 
-    /// Whether a key is past a limit.
-    #[inline]
-    pub fn is_broken(&self, key: usize) -> bool {
-        let mut limits = self.bends.iter().filter(|bend| bend.channel == Channel::EXCESS);
-        limits.any(|bend| bend.knees[key].weight != 0.0 && bend.height(key, self.value(key)) > TOLERANCE / 2.0)
-    }
-
-    /// Gives one key's limits a weight of their own, in place of that of [`Channel::EXCESS`].
-    pub fn weigh_limit(&mut self, key: usize, weight: f64) {
-        for bend in self.bends.iter_mut().filter(|bend| bend.channel == Channel::EXCESS) {
-            bend.knees[key].weight = weight * self.plan.kernel.pieces[bend.piece].0.gain.at(Key(key as u32, 0));
-        }
-    }
-
     pub(super) fn add_pressure(&self, container: ContainerId, pressure: &mut Pressure) {
         if self.load().place_axis.is_none() {
             return;
@@ -145,7 +151,9 @@ impl Lane {
         let key = self.key(container);
         let load = self.value(key);
         // What has merely arrived is no reason to take more away.
-        for bend in self.bends.iter().filter(|bend| bend.op.is_some() || self.load().counting == Counting::After) {
+        let presses =
+            |bend: &&Bend| bend.op.is_some() || (self.load().counting == Counting::After && bend.channel.is_some());
+        for bend in self.bends.iter().filter(presses) {
             let (knee, height) = (bend.knees[key], bend.height(key, load));
             let by_emptying = knee.weight * (height - bend.height(key, 0.0));
             if by_emptying > 0.0 {
@@ -153,7 +161,7 @@ impl Lane {
             } else if knee.weight * knee.scale < 0.0 && (bend.op.is_none() || height > TOLERANCE) {
                 pressure.to_take += knee.weight.abs() * height.abs().max(TOLERANCE);
             }
-            pressure.is_broken |= bend.channel == Channel::EXCESS && knee.weight != 0.0 && height > TOLERANCE / 2.0;
+            pressure.is_broken |= bend.is_limit() && knee.weight != 0.0 && height > TOLERANCE / 2.0;
         }
     }
 

@@ -6,6 +6,7 @@ mod presence;
 
 use std::sync::Arc;
 
+pub use bend::{Bend, Knee};
 pub(crate) use lane::LanePlan;
 pub use lane::{Lane, PlainPiece};
 use trimtab_ir::Values;

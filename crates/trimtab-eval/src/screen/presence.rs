@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use trimtab_ir::{Counting, Graph, Load, NOWHERE, Sizes};
+use trimtab_ir::{Counting, Graph, Load, NOWHERE, PlaceSizes, Sizes};
 use trimtab_model::{ContainerId, ObjectId};
 
 /// A table with a size for every object in every place is kept up to this many entries for each that was listed.
@@ -18,7 +18,41 @@ enum Table {
         sizes: Vec<f64>,
         objects: usize,
     },
-    Sparse(Sizes),
+    Sparse(SparseTable),
+}
+
+/// A table that lists few places for each object, and tells at a glance that most are not among them.
+#[derive(Debug)]
+struct SparseTable {
+    table: Arc<PlaceSizes>,
+    /// For each object: a bit for each listed column, modulo 64, and its size everywhere else.
+    glance: Vec<(u64, f64)>,
+}
+
+impl SparseTable {
+    fn new(table: &Arc<PlaceSizes>, objects: usize) -> Self {
+        let glance = |object| {
+            let listed = table.listed(object).iter().fold(0, |bits, entry| bits | 1 << (entry.0 % 64));
+            (listed, table.floored(object, table.default.of(object, ContainerId(0))))
+        };
+        Self { table: table.clone(), glance: (0..objects as u32).map(ObjectId).map(glance).collect() }
+    }
+
+    #[inline(always)]
+    fn size(&self, object: ObjectId, at: ContainerId) -> f64 {
+        let (column, (listed, elsewhere)) = (self.table.item_of[at.index()], self.glance[object.index()]);
+        if listed >> (column % 64) & 1 == 0 {
+            return elsewhere;
+        }
+        let entries = self.table.listed(object);
+        // Counting a short list has no branch to mispredict.
+        let position = match entries.len() {
+            ..=16 => entries.iter().filter(|entry| entry.0 < column).count(),
+            _ => entries.partition_point(|entry| entry.0 < column),
+        };
+        let found = entries.get(position).filter(|entry| entry.0 == column);
+        found.map_or(elsewhere, |entry| self.table.floored(object, entry.1))
+    }
 }
 
 #[derive(Debug)]
@@ -53,7 +87,7 @@ impl Presence {
             Sizes::ByPlace(table) => {
                 let outside = table.item_of.iter().filter(|&&item| item != NOWHERE).max().map_or(0, |last| last + 1);
                 if (outside as usize + 1) * objects > DENSE_FACTOR * table.entries.entries().len() + (1 << 16) {
-                    Table::Sparse(load.sizes.clone())
+                    Table::Sparse(SparseTable::new(table, objects))
                 } else {
                     let row_of: Vec<u32> = table.item_of.iter().map(|&item| item.min(outside)).collect();
                     let mut sample = vec![ContainerId(0); outside as usize + 1];
@@ -74,17 +108,17 @@ impl Presence {
         self.counting == Counting::After && matches!(self.table, Table::Unit | Table::Fixed(_))
     }
 
-    #[inline]
+    #[inline(always)]
     fn size(&self, object: ObjectId, at: ContainerId) -> f64 {
         match &self.table {
             Table::Unit => 1.0,
             Table::Fixed(sizes) => sizes[object.index()],
             Table::Dense { row_of, sizes, objects } => sizes[row_of[at.index()] as usize * objects + object.index()],
-            Table::Sparse(sizes) => sizes.of(object, at),
+            Table::Sparse(table) => table.size(object, at),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn of(&self, object: ObjectId, at: ContainerId) -> f64 {
         let size = self.size(object, at);
         if self.counting == Counting::After { size } else { self.counted(object, at, size) }
@@ -126,7 +160,7 @@ impl Presence {
             Table::Unit => out.fill(1.0),
             Table::Fixed(sizes) => gather(sizes, out),
             Table::Dense { row_of, sizes, objects } => gather(&sizes[row_of[at.index()] as usize * objects..], out),
-            Table::Sparse(sizes) => out.iter_mut().zip(objects).for_each(|(out, &object)| *out = sizes.of(object, at)),
+            Table::Sparse(table) => out.iter_mut().zip(objects).for_each(|(out, &one)| *out = table.size(one, at)),
         }
         let pairs = out.iter_mut().zip(objects);
         match (self.counting, &self.table) {

@@ -63,11 +63,13 @@ pub struct PlaceSizes {
 }
 
 impl PlaceSizes {
+    #[inline]
     fn class(&self, object: ObjectId) -> u32 {
         self.class_of.as_ref().map_or(object.0, |classes| classes[object.index()])
     }
 
     /// The object's `(column, size)` entries, before the floor.
+    #[inline]
     pub fn listed(&self, object: ObjectId) -> &[(u32, f64)] {
         match self.class(object) {
             NOWHERE => &[],

@@ -23,7 +23,7 @@ impl Walker {
         objects.sort_by(|a, b| self.terrain.bulk[b.index()].total_cmp(&self.terrain.bulk[a.index()]));
         self.moves.clear();
         for object in objects {
-            if let Some(to) = self.scan(object, self.moves.last().map(|step| step.to)).best() {
+            if let Some((to, _)) = self.scan(object, self.moves.last().map(|step| step.to)).best() {
                 self.suppose(object, to);
             }
         }

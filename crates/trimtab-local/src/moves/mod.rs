@@ -50,8 +50,10 @@ pub(crate) enum Tactic {
     Swap(Source, Target),
     /// A swap with an object that is away from home, and so moves again for free.
     SwapGuest(Source, Target),
-    /// Force the object in, and push others out or on.
+    /// Force the object in, and push others on, each making room for the last.
     Chain(Source, Target),
+    /// Force the object in, and push out as many as it takes.
+    Push(Source, Target),
     /// Spread all of a container's objects over the others.
     Scatter,
     /// Move all of a container's objects to one other.
@@ -64,7 +66,9 @@ impl Tactic {
     pub fn source(self) -> Source {
         match self {
             Self::Shift(source) | Self::Group(source) => source,
-            Self::Swap(source, _) | Self::SwapGuest(source, _) | Self::Chain(source, _) => source,
+            Self::Swap(source, _) | Self::SwapGuest(source, _) | Self::Chain(source, _) | Self::Push(source, _) => {
+                source
+            }
             Self::Scatter | Self::Merge => Source::Any,
         }
     }
@@ -90,6 +94,7 @@ impl Walker {
             Tactic::Swap(_, target) => self.swap(lead, target, false, threshold),
             Tactic::SwapGuest(_, target) => self.swap(lead, target, true, threshold),
             Tactic::Chain(_, target) => self.chain(lead, target, threshold),
+            Tactic::Push(_, target) => self.push(lead, target, threshold),
             Tactic::Scatter => self.scatter(lead, threshold),
             Tactic::Merge => self.merge(lead, threshold),
             Tactic::Group(_) => self.group(lead, threshold),

@@ -36,9 +36,10 @@ impl Scan {
         (&self.targets[..self.count], &mut self.costs[..self.count])
     }
 
+    /// The cheapest container, and its cost without the base.
     #[inline]
-    pub fn best(&self) -> Option<ContainerId> {
-        cheapest(&self.costs[..self.count]).map(|at| self.targets[at])
+    pub fn best(&self) -> Option<(ContainerId, f64)> {
+        cheapest(&self.costs[..self.count]).map(|at| (self.targets[at], self.costs[at]))
     }
 }
 
@@ -114,11 +115,16 @@ impl Walker {
     pub(super) fn pick_target(&mut self, lead: Lead, target: Target) -> Option<ContainerId> {
         let container = match target {
             Target::Home => self.engine.placement().home(lead.object),
+            Target::Wish if self.prices.is_some() => {
+                let wishes = self.prices.as_ref()?.wishes.row(lead.object.index());
+                let at = self.dice.below(wishes.len()).min(self.dice.below(wishes.len()));
+                *wishes[at..].iter().find(|&&wish| wish != lead.from)?
+            }
             Target::Wish => {
                 let wishes = self.terrain.wishes.get(self.dice.below(self.terrain.wishes.len()))?;
                 wishes.pick(lead.object, &mut self.dice)?
             }
-            Target::Scanned => self.scan(lead.object, None).best()?,
+            Target::Scanned => self.scan(lead.object, None).best()?.0,
             Target::Random if !self.aim.cold.members().is_empty() && self.dice.one_in(4) => {
                 self.dice.pick(self.aim.cold.members())?
             }
@@ -141,7 +147,13 @@ impl Walker {
                 scan.push(container);
             }
         };
-        if own.members().len() <= WINDOW + WINDOW / 2 {
+        if let Some(prices) = self
+            .prices
+            .as_ref()
+            .filter(|_| !self.terrain.wishes.is_empty() && !self.dice.one_in(crate::rounds::knob("WIDE", 8.0) as usize))
+        {
+            also.into_iter().chain(prices.wishes.row(object.index()).iter().copied()).for_each(offer);
+        } else if own.members().len() <= WINDOW + WINDOW / 2 {
             // From a random one on, as the first of equals wins.
             let (earlier, later) = own.members().split_at(self.dice.below(own.members().len()));
             later.iter().chain(earlier).copied().for_each(offer);

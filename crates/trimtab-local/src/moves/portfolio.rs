@@ -1,13 +1,13 @@
 //! Sharing the work among tactics by what each has lately achieved with it.
 
 use super::Source::{Any, Away, Blind, Broken, Hot, Suspect};
-use super::Tactic::{Chain, Group, Merge, Scatter, Shift, Swap, SwapGuest};
+use super::Tactic::{Chain, Group, Merge, Push, Scatter, Shift, Swap, SwapGuest};
 use super::Target::{Home, Random, Scanned, Wish};
 use super::{Source, Tactic};
 use crate::dice::Dice;
 use crate::walker::Walker;
 
-const TACTICS: [Tactic; 29] = [
+const TACTICS: [Tactic; 31] = [
     Shift(Hot),
     Shift(Any),
     Shift(Away),
@@ -33,6 +33,8 @@ const TACTICS: [Tactic; 29] = [
     Chain(Any, Random),
     Chain(Broken, Scanned),
     Chain(Suspect, Random),
+    Push(Hot, Scanned),
+    Push(Suspect, Random),
     Scatter,
     Merge,
     Group(Any),
@@ -73,7 +75,7 @@ impl Portfolio {
                 && !(matches!(tactic, Group(_)) && walker.terrain.partitions.is_empty())
         };
         let record = |tactic| {
-            let work_per_try = if matches!(tactic, Scatter | Merge) { 5000.0 } else { 300.0 };
+            let work_per_try = if matches!(tactic, Scatter | Merge | Push(..)) { 5000.0 } else { 300.0 };
             // Shifts move the fewest objects, so they go first.
             let share = if matches!(tactic, Shift(_)) { 1.0 } else { 0.1 };
             Record { tactic, tries: 0.0, work: 0.0, gain: 0.0, work_per_try, share }

@@ -1,8 +1,8 @@
 //! Simulated annealing, of which greedy descent is the case with no heat.
 
-use super::penalties::Penalties;
+use super::relaxation::Relaxation;
 use super::thermostat::Thermostat;
-use super::{Recipe, knob};
+use super::{Heat, knob};
 use crate::moves::{Portfolio, Source};
 use crate::walker::{Focus, Walker};
 
@@ -10,76 +10,83 @@ use crate::walker::{Focus, Walker};
 const STRIDE: u64 = 64;
 /// Strides between reviews of the tactics.
 const REVIEW: u64 = 16;
-/// From this share of a round on, guides are dropped; and from this one on, no move goes uphill.
+/// The rate of uphill moves at the end, as a share of that at the start.
+const COOLING: f64 = 0.01;
+/// The share of the time that a relaxed limit is broken at first, and how fast its penalty is steered to that.
+const BROKEN_AT_FIRST: f64 = 0.3;
+const PENALTY_STEP: f64 = 0.02;
+/// The shares of a round from which on guides are dropped, hinges are as they really are, and no move goes uphill.
 const UNGUIDED: f64 = 0.85;
+const FIRM: f64 = 0.9;
 const QUENCH: f64 = 0.96;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Annealer {
-    recipe: Recipe,
+    heat: Heat,
     portfolio: Portfolio,
     thermostat: Thermostat,
-    penalties: Option<Penalties>,
-    is_guided: bool,
+    relaxation: Option<Relaxation>,
     strides: u64,
 }
 
 impl Annealer {
     /// `steps` is about how many the round will have.
-    pub fn new(walker: &mut Walker, recipe: Recipe, steps: f64) -> Self {
-        walker.turn_to(recipe.focus, if recipe.is_guided { 1.0 } else { 0.0 });
-        let is_relaxed = recipe.is_relaxed || recipe.focus == Focus::Repair;
-        let penalties = is_relaxed.then(|| Penalties::impose(walker, 1.0).with_floor(knob("FLOOR", 0.02)));
-        let scale = walker.scales.of(recipe.focus.channel());
-        let range = (1e-3 * scale.small, 10.0 * scale.large);
-        let thermostat = Thermostat::new(0.02 * scale.small, range, recipe.heat * steps / 5.0);
+    pub fn new(walker: &mut Walker, focus: Focus, heat: Heat, steps: f64) -> Self {
+        walker.turn_to(focus, if heat.is_guided { 1.0 } else { 0.0 });
+        let is_relaxed = heat.is_relaxed || focus == Focus::Repair;
+        let relaxation = (is_relaxed || heat.firmness < 1.0).then(|| {
+            let prices = walker.prices.clone().filter(|_| heat.firmness < 1.0);
+            Relaxation::impose(walker, is_relaxed.then_some(1.0), heat.firmness, prices.as_deref())
+        });
+        let scale = walker.scales.of(focus.channel());
+        let range = (1e-4 * scale.small, 10.0 * scale.large);
+        let thermostat = Thermostat::new(0.02 * heat.firmness * scale.small, range, heat.rate * steps / 5.0);
         let portfolio = Portfolio::new(walker, |source| is_relaxed || source != Source::Broken);
-        Self { recipe, portfolio, thermostat, penalties, is_guided: recipe.is_guided, strides: 0 }
+        Self { heat, portfolio, thermostat, relaxation, strides: 0 }
+    }
+
+    pub fn enter_territory(&mut self, walker: &mut Walker) {
+        self.relaxation.iter_mut().for_each(|relaxation| relaxation.enter_territory(walker));
     }
 
     /// Takes a few steps. `progress` is the share of the round that is over.
     pub fn stride(&mut self, walker: &mut Walker, progress: f64) {
-        let is_hot = self.recipe.heat > 0.0 && progress < QUENCH;
+        let is_hot = self.heat.rate > 0.0 && progress < QUENCH;
         let descent = -walker.scales.of(walker.focus.channel()).noise() * 1e-3;
         for _ in 0..STRIDE {
             let threshold = if is_hot { self.thermostat.threshold(&mut walker.dice) } else { descent };
             let ((position, tactic), before) = (self.portfolio.pick(&mut walker.dice), walker.spent.work);
             let cost = walker.attempt(tactic, threshold).unwrap_or(0.0);
             self.thermostat.note(cost);
-            self.portfolio.record(
-                position,
-                walker.spent.work - before,
-                if cost < 0.0 { -cost } else { knob("UP", 0.0) * cost },
-            );
+            self.portfolio.record(position, walker.spent.work - before, (-cost).max(0.0));
         }
         self.strides += 1;
-        self.thermostat.steer(self.recipe.heat * knob("COOL", 0.01).powf(progress));
+        self.thermostat.steer(self.heat.rate * knob("COOL", COOLING).powf(progress));
         if self.strides.is_multiple_of(REVIEW) {
             self.portfolio.review();
         }
         if self.strides.is_multiple_of(1 + walker.aim.own.members().len() as u64 / 16) {
             walker.aim.survey(walker.engine.screen());
         }
-        self.adjust_penalties(walker, progress);
-        if self.is_guided && progress > UNGUIDED && self.penalties.is_none() && self.recipe.heat > 0.0 {
-            self.is_guided = false;
-            walker.turn_to(self.recipe.focus, 0.0);
+        self.tighten(walker, progress);
+        if self.heat.is_guided && progress > UNGUIDED && self.heat.rate > 0.0 {
+            self.heat.is_guided = false;
+            walker.engine.mute(walker.focus.guide());
         }
     }
 
-    /// Steers each limit towards being broken for a share of the time that ends low enough for all to hold at once.
-    fn adjust_penalties(&mut self, walker: &mut Walker, progress: f64) {
-        let Some(penalties) = &mut self.penalties else { return };
-        let rows = penalties.rows() as f64;
-        if self.strides.is_multiple_of(1 + rows as u64 / 128) {
-            let (first, last) = (knob("F0", 0.3), knob("F1", 1.0) / rows);
-            let broken = if progress < QUENCH { first * (last.min(first) / first).powf(progress) } else { 0.0 };
-            let step = knob("PSTEP", 0.02) * if progress < QUENCH { 1.0 } else { 5.0 };
-            penalties.scale(walker, (step * (1.0 - broken)).exp(), (-step * broken).exp());
+    /// Firms up the hinges, and steers each limit towards being broken for a share of the time that ends low enough
+    /// for all to hold at once.
+    fn tighten(&mut self, walker: &mut Walker, progress: f64) {
+        let Some(relaxation) = &mut self.relaxation else { return };
+        if self.strides.is_multiple_of(1 + relaxation.rows() as u64 / 256) {
+            let at_end = (knob("F1", 1.0) / relaxation.binding_rows() as f64).min(BROKEN_AT_FIRST);
+            let (broken, step) = match progress < QUENCH {
+                true => (BROKEN_AT_FIRST * (at_end / BROKEN_AT_FIRST).powf(progress), knob("PSTEP", PENALTY_STEP)),
+                false => (0.0, 5.0 * PENALTY_STEP),
+            };
+            let firmness = self.heat.firmness.powf((1.0 - progress / FIRM).max(0.0).powf(knob("FIRMPOW", 0.7)));
+            relaxation.adjust(walker, firmness, (step * (1.0 - broken)).exp(), (-step * broken).exp());
         }
-    }
-
-    pub fn temperature(&self) -> f64 {
-        self.thermostat.temperature()
     }
 }

@@ -4,10 +4,10 @@
 //! leads to the next one. So the step is taken regardless of the limits, and the excess is then passed from container
 //! to container, under weights that grow where it stays, until it has found room.
 
-use super::penalties::Penalties;
-use super::{Recipe, knob};
+use super::knob;
+use super::relaxation::Relaxation;
 use crate::moves::{Portfolio, Source};
-use crate::walker::Walker;
+use crate::walker::{Focus, Walker};
 
 const STRIDE: u64 = 64;
 /// How many containers are looked at for the one to empty.
@@ -16,7 +16,7 @@ const CANDIDATES: usize = 16;
 #[derive(Clone, Debug)]
 pub(crate) struct Squeezer {
     portfolio: Portfolio,
-    penalties: Penalties,
+    penalties: Relaxation,
     /// Steps since the last move, and since the last kick.
     idle: u64,
     since_kick: u64,
@@ -26,11 +26,21 @@ pub(crate) struct Squeezer {
 }
 
 impl Squeezer {
-    pub fn new(walker: &mut Walker, recipe: Recipe) -> Self {
-        walker.turn_to(recipe.focus, 0.0);
-        let penalties = Penalties::impose(walker, knob("SQW", 1e-4));
+    pub fn new(walker: &mut Walker, focus: Focus) -> Self {
+        walker.turn_to(focus, 0.0);
+        let each = |&container| {
+            walker.engine.screen().pressure(container).to_shed
+                / walker.engine.placement().residents(container).len() as f64
+        };
+        let at_stake = walker.aim.hot.members().iter().map(each).filter(|each| each.is_finite()).reduce(f64::min);
+        let strength = at_stake.map_or(1.0, |at_stake| at_stake / walker.scales.of(focus.channel()).typical);
+        let penalties = Relaxation::impose(walker, Some(knob("SQW", 1e-3) * strength), 1.0, None);
         let portfolio = Portfolio::new(walker, |source| source == Source::Broken);
         Self { portfolio, penalties, idle: 0, since_kick: 0, patience: knob("PAT", 20000.0) as u64, steps: 0 }
+    }
+
+    pub fn enter_territory(&mut self, walker: &mut Walker) {
+        self.penalties.enter_territory(walker);
     }
 
     pub fn stride(&mut self, walker: &mut Walker) {
@@ -49,13 +59,13 @@ impl Squeezer {
             self.idle = if cost.is_some() { 0 } else { self.idle + 1 };
             if self.idle >= knob("IDLE", 20.0) as u64 {
                 self.idle = 0;
-                self.penalties.press(walker, knob("PRESS", 0.1));
+                self.penalties.press(walker, knob("PRESS", 1.1));
             }
             if self.steps.is_multiple_of(1024) {
                 self.portfolio.review();
             }
             if self.steps.is_multiple_of(8 * self.penalties.rows() as u64 + 64) {
-                self.penalties.scale(walker, 1.0, knob("DECAY", 0.95));
+                self.penalties.adjust(walker, 1.0, 1.0, knob("DECAY", 0.95));
                 walker.aim.survey(walker.engine.screen());
             }
         }
@@ -63,7 +73,7 @@ impl Squeezer {
             self.patience += self.patience / 2;
             self.since_kick = 0;
             walker.return_to_best();
-            self.penalties.scale(walker, 0.0, 0.0);
+            self.penalties.adjust(walker, 1.0, 0.0, 0.0);
             walker.aim.survey(walker.engine.screen());
         }
     }

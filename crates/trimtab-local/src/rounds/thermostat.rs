@@ -31,10 +31,6 @@ impl Thermostat {
         self.climbs += f64::from(u8::from(cost > self.range.0));
     }
 
-    pub fn temperature(&self) -> f64 {
-        self.temperature
-    }
-
     /// Steers towards `rate` uphill moves for each step.
     pub fn steer(&mut self, rate: f64) {
         let push = (self.gain * (rate * self.steps - self.climbs)).clamp(-0.5, 0.5);

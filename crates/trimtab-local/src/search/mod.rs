@@ -1,92 +1,128 @@
-//! The whole search: rounds that grow, on as many walkers as there are threads.
+//! The whole search: rounds that grow, each on the focus whose turn it is.
 
 mod coach;
+mod play;
 mod team;
+mod territory;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use coach::Coach;
-use team::Team;
+use play::Play;
+use team::{Reporter, Team};
+use territory::Blocks;
 use trimtab_backend::{BackendError, Outcome, Proof, Run};
 use trimtab_eval::{Channel, Engine};
-use trimtab_ir::{Graph, Values};
+use trimtab_ir::Graph;
 use trimtab_model::StopReason;
 
 use crate::bound::Bounds;
 use crate::budget::Budget;
 use crate::dice::Dice;
 use crate::enumerate;
-use crate::rounds::knob;
+use crate::market::find_prices;
+use crate::rounds::{Recipe, Style, knob};
 use crate::terrain::{Terrain, compile};
 use crate::walker::{Focus, Walker};
 
-/// The work of the shortest round, and of that round for each movable object.
-const LEAST_WORK: u64 = 200_000;
-const WORK_PER_OBJECT: u64 = 200;
+/// The work of the first round, and of that round for each movable object.
+const LEAST_WORK: u64 = 40_000;
+const WORK_PER_OBJECT: u64 = 150;
+/// A round is the last if less than this many times its work is left.
+const LAST_ROUND: f64 = 5.0;
 /// How many rounds in a row must gain nothing for the search to have converged: with no limit set, and with one.
 const STALE_ROUNDS: [u32; 2] = [4, 12];
-/// With no limit set, a round that closes less of the gap than this has gained nothing.
-const LEAST_GAIN: f64 = 1e-3;
+/// With no limit set, a round that closes less of the gap than this has gained nothing,
+const LEAST_GAIN: f64 = 2e-3;
+/// and the search ends when this little of the value is left to gain.
+const CLOSE_ENOUGH: f64 = 1e-3;
+/// Walkers share one assignment if it has this many objects, until a round has this much work for each.
+const SHARED_OBJECTS: u64 = 2000;
+const SHARED_WORK: u64 = 300_000;
 
 pub(crate) fn solve(graph: &Graph, run: &Run, may_enumerate: bool) -> Result<Outcome, BackendError> {
-    let start = run.start(graph);
+    let (start, started) = (run.start(graph), Instant::now());
     if let Some(stop) = run.must_stop(0) {
         return Ok(Outcome::new(start.to_vec(), stop));
     }
-    let engine = Engine::new(compile(graph), start);
+    let program = compile(graph);
+    if knob("LOG", 0.0) > 0.0 {
+        eprintln!("compiled {:?}", started.elapsed());
+    }
+    let engine = Engine::new(program, start);
+    if knob("LOG", 0.0) > 0.0 {
+        eprintln!("engine {:?}", started.elapsed());
+    }
     let terrain = Arc::new(Terrain::new(&engine));
     let walker = Walker::new(engine, terrain, Dice::new(run.seed, 0));
     if may_enumerate && enumerate::is_within_reach(&walker, run) {
-        return Ok(by_enumeration(walker, graph, run));
+        return Ok(enumerate::solve(walker, graph, run));
     }
-    let mut search = Search { graph, run, bounds: Bounds::of(graph), team: Team::new(walker, run)?, pace: 1.0 };
+    let mut search = Search {
+        run,
+        reporter: Reporter::new(run),
+        bounds: Bounds::of(graph),
+        blocks: (run.threads > 1).then(|| Blocks::of(graph, run.threads)).flatten(),
+        team: Team::new(walker, run)?,
+        dice: Dice::new(run.seed, u64::MAX),
+        started,
+        pace: 4.0,
+    };
+    if knob("LOG", 0.0) > 0.0 {
+        eprintln!("team {:?}", started.elapsed());
+    }
     let stop = search.run();
-    Ok(search.finish(stop))
-}
-
-fn by_enumeration(mut walker: Walker, graph: &Graph, run: &Run) -> Outcome {
-    let is_complete = enumerate::visit_all(&mut walker, run);
-    let stop = if is_complete { StopReason::Proved } else { run.must_stop(u64::MAX).unwrap_or(StopReason::TimeLimit) };
-    let mut outcome = Outcome::new(walker.engine.placement().assignment().to_vec(), stop);
-    outcome.evaluations = walker.spent.evaluations;
-    let found = Values::new(graph, &outcome.assignment).assess();
-    if is_complete && found.feasible == walker.engine.is_feasible() {
-        outcome.proof = if found.feasible { Proof::Optimal } else { Proof::Infeasible };
-        outcome.bound = if found.feasible { found.objective } else { Vec::new() };
+    let outcome = search.finish(stop);
+    if knob("LOG", 0.0) > 0.0 {
+        eprintln!("finished {:?}", started.elapsed());
     }
-    outcome
+    Ok(outcome)
 }
 
 struct Search<'a> {
-    graph: &'a Graph,
     run: &'a Run,
+    reporter: Reporter<'a>,
     bounds: Bounds,
+    /// How the containers can be shared out, for as long as the walkers' moves add up.
+    blocks: Option<Blocks>,
     team: Team,
+    dice: Dice,
+    started: Instant,
     /// Nanoseconds for each unit of work, as last measured. It is used only where there is a deadline.
     pace: f64,
 }
 
 impl Search<'_> {
+    fn objects(&self) -> usize {
+        self.team.leader().terrain.movable.len()
+    }
+
     fn run(&mut self) -> StopReason {
-        let levels = self.team.leader().scales.levels.clone();
-        let focuses = [Focus::Repair].into_iter().chain(levels.into_iter().map(Focus::Level));
-        let least = LEAST_WORK + WORK_PER_OBJECT * self.team.leader().terrain.movable.len() as u64;
-        let mut coaches: Vec<_> = focuses.map(|focus| Coach::new(focus, least, self.run.seed)).collect();
-        let most_stale = STALE_ROUNDS[usize::from(!self.run.until_converged)];
+        let levels = self.team.leader().scales.levels.iter().map(|&level| Focus::Level(level));
+        let (objects, seed) = (self.objects(), self.run.seed);
+        let coach = |(focus, stream): (Focus, u64)| {
+            Coach::new(focus, objects, LEAST_WORK + WORK_PER_OBJECT * objects as u64, Dice::new(seed, !stream))
+        };
+        let mut coaches: Vec<_> = [Focus::Repair].into_iter().chain(levels).zip(1..).map(coach).collect();
         loop {
-            if self.open_focuses().is_empty() && self.team.confirm() && self.open_focuses().is_empty() {
+            if self.open_focuses().is_empty() {
+                // The totals have drifted, and a proof must not rest on that.
+                self.team.leader_mut().refresh();
+            }
+            let open = self.open_focuses();
+            if open.is_empty() {
                 return StopReason::Proved;
             }
             if let Some(stop) = self.must_stop() {
                 return stop;
             }
-            let open = self.open_focuses();
-            let live = coaches.iter_mut().filter(|coach| open.contains(&coach.focus) && coach.stale < most_stale);
-            let live: Vec<_> = live.collect();
+            let live: Vec<_> =
+                coaches.iter_mut().filter(|coach| open.contains(&coach.focus) && !self.has_converged(coach)).collect();
             let others = live.len().saturating_sub(1);
             // Each focus has its turn, the higher first, so that a short run leaves none untouched.
-            let Some(coach) = live.into_iter().min_by_key(|coach| coach.turn()) else { return StopReason::Converged };
+            let next = live.into_iter().min_by_key(|coach| (coach.work, !coach.is_new(), coach.focus));
+            let Some(coach) = next else { return StopReason::Converged };
             let focus = coach.focus;
             if self.play(coach, others) {
                 coaches.iter_mut().filter(|lower| lower.focus > focus).for_each(Coach::unsettle);
@@ -100,49 +136,118 @@ impl Search<'_> {
         if !leader.engine.is_feasible() {
             return vec![Focus::Repair];
         }
-        let is_open = |level: &&usize| !self.has_met(leader, Focus::Level(**level));
-        leader.scales.levels.iter().filter(is_open).map(|&level| Focus::Level(level)).collect()
+        let levels = leader.scales.levels.iter().map(|&level| Focus::Level(level));
+        levels.filter(|&focus| !self.bounds.is_met_by(leader, focus)).collect()
     }
 
-    fn has_met(&self, walker: &Walker, focus: Focus) -> bool {
-        has_met(&self.bounds, walker, focus)
+    fn has_converged(&self, coach: &Coach) -> bool {
+        let value = self.team.leader().engine.total(coach.focus.channel());
+        let is_close =
+            self.run.until_converged && coach.stale > 0 && self.gap(coach.focus) <= CLOSE_ENOUGH * value.abs();
+        // Giving up on feasibility is the worst end, so it waits as long as a limit would.
+        let is_patient = !self.run.until_converged || (coach.focus == Focus::Repair && self.objects() > 64);
+        is_close || (coach.stale >= STALE_ROUNDS[usize::from(is_patient)] && coach.work > 200 * LEAST_WORK)
+    }
+
+    /// How much a focus could at most still gain.
+    fn gap(&self, focus: Focus) -> f64 {
+        let low = if let Focus::Level(level) = focus { self.bounds.low(level) } else { 0.0 };
+        self.team.leader().engine.total(focus.channel()) - low
     }
 
     /// Plays one round, with `others` more focuses waiting for theirs. True if it gained.
     fn play(&mut self, coach: &mut Coach, others: usize) -> bool {
-        let (started, focus) = (Instant::now(), coach.focus);
-        let before = self.team.leader().engine.total(focus.channel());
-        let budget = self.budget(coach.work, others);
-        let recipes = coach.recipes(self.team.leader(), self.team.size());
-        let bounds = &self.bounds;
-        let result =
-            self.team.play(&recipes, coach.is_new(), &budget, self.run, |walker| has_met(bounds, walker, focus));
-        self.pace = started.elapsed().as_nanos() as f64 / result.work.max(1) as f64;
+        let focus = coach.focus;
+        if coach.is_new() {
+            self.team.each(|_, walker| walker.measure());
+        }
+        self.price(coach, self.budget(coach, others).expected_work);
+        if self.bounds.is_met_by(self.team.leader(), focus) {
+            return false;
+        }
+        let (started, work_before) = (Instant::now(), self.team.leader().spent.work);
+        let (before, gap) = (self.team.leader().engine.total(focus.channel()), self.gap(focus));
+        let budget = self.budget(coach, others);
+        let (work, is_last) = (budget.expected_work, budget.work > budget.expected_work && !coach.is_new());
+        let objects = self.objects() as u64;
+        let shares = self.blocks.is_some()
+            && objects >= SHARED_OBJECTS
+            && work < knob("SHARE", SHARED_WORK as f64) as u64 * objects
+            && !(coach.is_new() && self.team.leader().is_mostly_in_one_container());
+        let walkers = self.team.walkers.len();
+        if !coach.is_new() {
+            self.team.leader_mut().turn_to(focus, 0.0);
+        }
+        let recipes = coach.recipes(self.team.leader(), if shares { 1 } else { walkers }, is_last);
+        self.take_turn(&recipes, shares, budget);
+        let (time, done) = (started.elapsed().as_nanos() as f64, (self.team.leader().spent.work - work_before) as f64);
+        // A round that had little to do says little.
+        self.pace = (time + self.pace * work as f64 / 4.0) / (done + work as f64 / 4.0).max(1.0);
+        let winner = self.team.regroup(self.must_stop().is_some()) % recipes.len();
+        self.reporter.report(self.team.leader(), self.team.evaluations());
         let leader = self.team.leader();
         let gain = before - leader.engine.total(focus.channel());
-        let gap =
-            if let Focus::Level(level) = focus { (before - self.bounds.low(level)).min(before.abs()) } else { before };
-        let least = leader.noise(focus.channel()) + if self.run.until_converged { LEAST_GAIN * gap } else { 0.0 };
         if knob("LOG", 0.0) > 0.0 {
             eprintln!(
-                "{:8.3}s work {:.1e} pace {:.2} {:?} => {:?} away {} ev {:.2e}",
+                "{:7.3} +{:.3}s w/o {:.0} pace {:.1} {:?} => {:.7e} away {} ev {:.2e} shared {shares} {}",
+                self.started.elapsed().as_secs_f64(),
                 started.elapsed().as_secs_f64(),
-                result.work as f64,
+                work as f64 / objects as f64,
                 self.pace,
                 focus,
                 leader.engine.total(focus.channel()),
                 leader.engine.placement().away().len(),
-                self.team.evaluations() as f64
+                self.team.evaluations() as f64,
+                recipes
+                    .iter()
+                    .enumerate()
+                    .map(|(i, r)| format!(
+                        "{}{}",
+                        if i == winner { "*" } else { "" },
+                        match r.style {
+                            Style::Anneal(h) => format!("A({:.3},{:.2},{})", h.rate, h.firmness, h.is_relaxed),
+                            s => format!("{s:?}"),
+                        }
+                    ))
+                    .collect::<Vec<_>>()
+                    .join(" ")
             );
-            for (r, g) in recipes.iter().zip(&result.gains) {
-                eprintln!(
-                    "      heat {:.4} guide {} relax {} squeeze {} gain {:.4e}",
-                    r.heat, r.is_guided, r.is_relaxed, r.squeezes, g
-                );
-            }
         }
-        coach.learn(&recipes, &result.gains, gain > least);
-        gain > least
+        let least = leader.noise(focus.channel())
+            + if self.run.until_converged { LEAST_GAIN * gap.min(before.abs()) } else { 0.0 };
+        coach.learn(&recipes, work, (gain > least).then_some(winner));
+        gain > leader.noise(focus.channel())
+    }
+
+    fn take_turn(&mut self, recipes: &[Recipe], shares: bool, budget: Budget) {
+        let (bounds, focus) = (&self.bounds, recipes[0].focus);
+        let play = Play { budget, reporter: &self.reporter, is_done: &|walker| bounds.is_met_by(walker, focus) };
+        match self.blocks.as_ref().filter(|_| shares) {
+            // The first moves are many, so that their clashing says little about later ones.
+            Some(blocks)
+                if play.together(&mut self.team, recipes[0], blocks, &mut self.dice)
+                    || recipes[0].style == Style::Construct => {}
+            Some(_) => self.blocks = None,
+            None => play.apart(&mut self.team, recipes),
+        }
+    }
+
+    /// Finds the prices of a level once a round of `work` is worth it, and gives the walkers those of the focus.
+    fn price(&mut self, coach: &mut Coach, work: u64) {
+        if let Focus::Level(level) = coach.focus
+            && coach.prices.is_none()
+            && coach.is_ripe(work)
+        {
+            let all = self.work_left().min(100.0 * work as f64);
+            let (run, ends) =
+                (self.run, self.deadline().map(|end| end - end.saturating_duration_since(Instant::now()) * 3 / 4));
+            let is_over = || run.cancel.is_cancelled() || ends.is_some_and(|ends| Instant::now() >= ends);
+            let leader = self.team.leader_mut();
+            let prices = find_prices(leader, level, (knob("PW", 0.1) * all) as u64, is_over);
+            self.bounds.raise(level, prices.bound);
+            coach.inform(prices);
+        }
+        self.team.walkers.iter_mut().for_each(|walker| walker.prices.clone_from(&coach.prices));
     }
 
     /// The end of the search, which leaves time for tidying.
@@ -150,7 +255,7 @@ impl Search<'_> {
         let leader = self.team.leader();
         let tidying = leader.engine.placement().away().len() as f64 * leader.tariff.apply as f64;
         self.run.deadline.map(|deadline| {
-            let most = deadline.saturating_duration_since(self.team.started) / 25;
+            let most = deadline.saturating_duration_since(self.started) / 25;
             deadline - Duration::from_nanos(tidying as u64).min(most)
         })
     }
@@ -160,46 +265,47 @@ impl Search<'_> {
         self.run.must_stop(self.team.evaluations()).or(is_late.then_some(StopReason::TimeLimit))
     }
 
-    /// The budget of a round that would like `work`. If too little would be left for a longer one, it gets all.
-    fn budget(&self, work: u64, others: usize) -> Budget {
-        let now = Instant::now();
-        let period = self.deadline().map(|deadline| (now, deadline));
+    /// About how much more work each walker can do within the limits.
+    fn work_left(&self) -> f64 {
+        let by_time =
+            self.deadline().map(|end| end.saturating_duration_since(Instant::now()).as_nanos() as f64 / self.pace);
         let evaluations = self.run.iterations.map(|all| all - self.team.evaluations());
-        let by_time = period.map(|(now, end)| end.saturating_duration_since(now).as_nanos() as f64 / self.pace);
-        let by_count = evaluations.map(|left| left as f64 * self.team.work_per_evaluation());
-        let left = by_time.into_iter().chain(by_count).fold(f64::INFINITY, f64::min);
-        let work = match (left < knob("LAST", 4.0) * work as f64, others) {
-            (false, _) => work,
-            (true, 0) => (4.0 * left) as u64 + LEAST_WORK,
-            (true, _) => (left as u64 / 2).min(work).max(LEAST_WORK / 8),
+        by_time
+            .into_iter()
+            .chain(evaluations.map(|left| left as f64 * self.team.work_per_evaluation()))
+            .fold(f64::INFINITY, f64::min)
+    }
+
+    /// The budget of a coach's next round. If too little would be left for a longer one, it gets all that there is.
+    fn budget(&self, coach: &Coach, others: usize) -> Budget {
+        let left = self.work_left();
+        let (expected_work, work) = match (left < knob("LAST", LAST_ROUND) * coach.work as f64, others) {
+            _ if coach.is_new() => (coach.work, u64::MAX),
+            (false, _) => (coach.work, coach.work),
+            (true, 0) => (left as u64, (8.0 * left) as u64 + LEAST_WORK),
+            (true, _) => [(left as u64 / 2).min(coach.work).max(LEAST_WORK / 8); 2].into(),
         };
-        Budget { work, evaluations, period, cancel: self.run.cancel.clone() }
+        Budget {
+            work,
+            expected_work,
+            evaluations: self.run.iterations.map(|all| all - self.team.evaluations()),
+            period: self.deadline().map(|deadline| (Instant::now(), deadline)),
+            cancel: self.run.cancel.clone(),
+        }
     }
 
     fn finish(mut self, stop: StopReason) -> Outcome {
         let (run, evaluations) = (self.run, self.team.evaluations());
-        let is_proved = stop == StopReason::Proved;
         let leader = self.team.leader_mut();
         leader.tidy(|| run.deadline.is_some_and(|deadline| Instant::now() >= deadline));
         let mut outcome = Outcome::new(leader.engine.placement().assignment().to_vec(), stop);
         outcome.evaluations = evaluations;
         if leader.engine.is_feasible() {
-            let objective: Vec<_> =
-                (0..self.graph.levels()).map(|level| leader.engine.total(Channel::level(level))).collect();
-            outcome.bound = self.bounds.proved(&objective);
-            outcome.proof = if is_proved { Proof::Optimal } else { Proof::None };
+            let levels = 0..leader.engine.program().graph().levels();
+            outcome.bound =
+                self.bounds.proved(&levels.map(|level| leader.engine.total(Channel::level(level))).collect::<Vec<_>>());
+            outcome.proof = if stop == StopReason::Proved { Proof::Optimal } else { Proof::None };
         }
         outcome
     }
-}
-
-/// Whether a walker is at a feasible assignment at which the focus has nothing left to gain.
-fn has_met(bounds: &Bounds, walker: &Walker, focus: Focus) -> bool {
-    walker.engine.is_feasible()
-        && match focus {
-            Focus::Repair => true,
-            Focus::Level(level) => {
-                bounds.is_met(level, walker.engine.total(focus.channel()) - walker.drift(focus.channel()))
-            }
-        }
 }

@@ -87,7 +87,8 @@ impl<'g> Slopes<'g> {
             return None;
         }
         let mean = typical(x).map_or(x.range().high.min(1.0), |typical| typical.0);
-        if is_load && x.shape().is_grid() && objects_in_a_cell(x) <= SMALL_CELL {
+        let parts = if is_load { objects_in_a_cell(x) } else { mean };
+        if x.shape().is_grid() && parts <= SMALL_CELL && self.of(x).is_none() {
             return None;
         }
         let height = self.of(x).map_or(x, |slope| x + slope);

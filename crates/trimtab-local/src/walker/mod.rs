@@ -15,6 +15,7 @@ use trimtab_model::{ContainerId, ObjectId};
 
 use crate::budget::Spent;
 use crate::dice::Dice;
+use crate::market::Prices;
 use crate::terrain::Terrain;
 
 /// Work units for the steps of the search, in about the proportion of their times.
@@ -33,6 +34,8 @@ pub(crate) struct Walker {
     pub aim: Aim,
     pub scales: Scales,
     pub focus: Focus,
+    /// The prices of the focus, once they are known.
+    pub prices: Option<Arc<Prices>>,
     pub tariff: Tariff,
     pub spent: Spent,
     /// `spent.evaluations` never passes this.
@@ -48,6 +51,7 @@ pub(crate) struct Walker {
     is_strict: bool,
     /// Whether the engine's totals have been worked out afresh since the last round began.
     is_fresh: bool,
+    work_at_refresh: u64,
     /// The move that is being built.
     pub moves: Vec<Move>,
     undo: Vec<Move>,
@@ -61,6 +65,7 @@ impl Walker {
             aim: Aim::new(engine.program().graph().containers()),
             scales: Scales::sample(&mut engine, &terrain.movable, &mut dice),
             focus: Focus::Repair,
+            prices: None,
             tariff: Tariff { candidate: 1 + lanes, rest, apply: 40 + 50 * lanes + rest },
             spent: Spent::default(),
             most_evaluations: u64::MAX,
@@ -70,6 +75,7 @@ impl Walker {
             ceilings: Vec::new(),
             is_strict: false,
             is_fresh: true,
+            work_at_refresh: 0,
             moves: Vec::new(),
             undo: Vec::new(),
             engine,
@@ -92,6 +98,23 @@ impl Walker {
         self.ceilings = above.map(|&level| ceiling(Channel::level(level))).collect();
         self.engine.weigh(&self.scales.weights(focus, guide));
         self.aim.survey(self.engine.screen());
+    }
+
+    /// Limits the walker to some containers.
+    pub fn confine(&mut self, territory: &[ContainerId]) {
+        self.aim.confine(territory.iter().copied());
+        self.aim.survey(self.engine.screen());
+    }
+
+    /// Gives the walker all the containers again.
+    pub fn set_free(&mut self) {
+        self.confine(&(0..self.engine.program().graph().containers() as u32).map(ContainerId).collect::<Vec<_>>());
+    }
+
+    /// Whether one container has so many of the objects that no territory without it has much to do.
+    pub fn is_mostly_in_one_container(&self) -> bool {
+        let (placement, objects) = (self.engine.placement(), self.engine.program().graph().objects());
+        self.aim.own.members().iter().any(|&container| 4 * placement.residents(container).len() > objects)
     }
 
     /// Lets the lanes' limits be passed, at whatever weights they are given next.
@@ -141,7 +164,8 @@ impl Walker {
         true
     }
 
-    fn passes_a_ceiling(&mut self) -> bool {
+    /// Whether a level above the focus is worse than it was.
+    pub fn passes_a_ceiling(&mut self) -> bool {
         for at in 0..self.ceilings.len() {
             let (channel, ceiling) = self.ceilings[at];
             let (total, noise) = (self.engine.total(channel), self.noise(channel));
@@ -230,7 +254,12 @@ impl Walker {
     /// Works out everything afresh, so that rounding cannot add up. The walker must be at its best.
     pub fn refresh(&mut self) {
         self.engine = Engine::new(self.engine.program().clone(), self.engine.placement().assignment());
-        self.is_fresh = true;
+        (self.is_fresh, self.work_at_refresh) = (true, self.spent.work);
+        self.measure();
+    }
+
+    pub fn work_since_refresh(&self) -> u64 {
+        self.spent.work - self.work_at_refresh
     }
 
     pub fn measure(&mut self) {

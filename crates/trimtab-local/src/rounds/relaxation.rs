@@ -1,0 +1,183 @@
+//! Weights of the search's own for the lanes' hinges, which let it cross ridges and infeasible ground.
+//!
+//! A hinge costs nothing below its knee and its weight for each unit above. Around a row's price `p` that is
+//! `p × excess`, which merely says where objects belong, plus a penalty for being off the knee on either side. It is
+//! the penalty that makes the ridges, so it is softened at first and restored as the round goes on.
+
+use trimtab_eval::{Bend, Channel, Knee};
+use trimtab_ir::{MapOp, TOLERANCE};
+
+use crate::market::Prices;
+use crate::walker::Walker;
+
+/// No weight grows past this many times its first.
+const MOST_GROWTH: f64 = 1e20;
+
+#[derive(Clone, Copy, Debug)]
+struct Row {
+    /// What each unit above the knee really costs; 0 if the hinge is not in use at this key.
+    weight: f64,
+    price: f64,
+    /// What each unit above the knee costs beyond the price, for a row that is to hold in the end.
+    penalty: f64,
+    /// Whether it is in the walker's territory: no other can it do anything about.
+    is_own: bool,
+}
+
+#[derive(Clone, Debug)]
+struct Hinge {
+    lane: usize,
+    bend: usize,
+    /// The bend that carries the prices.
+    tilt: Option<usize>,
+    /// Whether its rows are to hold in the end: it is a limit, or has a charge for being passed at all.
+    is_binding: bool,
+    least_penalty: f64,
+    rows: Vec<Row>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Relaxation {
+    hinges: Vec<Hinge>,
+    /// The share of the true penalties that is in force.
+    firmness: f64,
+    binding_rows: usize,
+}
+
+impl Relaxation {
+    /// Takes over the hinges of the focus. With a `strength` it takes over the limits too: at 1, passing one by a
+    /// typical object costs at first as much as a typical move.
+    pub fn impose(walker: &mut Walker, strength: Option<f64>, firmness: f64, prices: Option<&Prices>) -> Self {
+        let (channel, mut hinges) = (walker.focus.channel(), Vec::new());
+        let gain = walker.scales.of(channel).typical;
+        let sizes: Vec<_> = (0..walker.engine.screen().lanes().len()).map(|lane| walker.typical_size(lane)).collect();
+        for (at, lane) in walker.engine.screen_mut().lanes_mut().iter_mut().enumerate() {
+            for position in 0..lane.bends().len() {
+                let bend = &lane.bends()[position];
+                if !is_hinge(bend) || !(bend.is_limit() || bend.channel == Some(channel)) {
+                    continue;
+                }
+                let charge = lane.bends().iter().position(|other| is_charge_on(other, bend));
+                let is_binding = bend.is_limit() || charge.is_some();
+                if is_binding && strength.is_none() {
+                    continue;
+                }
+                let scale = bend.knees.iter().map(|knee| knee.scale.abs()).sum::<f64>() / lane.keys().max(1) as f64;
+                let first = strength.unwrap_or(1.0) * gain / (scale * sizes[at]).max(TOLERANCE);
+                let price_at = |key| prices.map_or(0.0, |prices| prices.of(at, position, key));
+                let row = |(key, knee): (usize, &Knee)| {
+                    let weight = if bend.is_limit() && knee.weight > 0.0 { f64::INFINITY } else { knee.weight };
+                    let penalty = if price_at(key) > 0.0 { firmness * price_at(key) } else { first };
+                    Row { weight, price: price_at(key), penalty, is_own: true }
+                };
+                let rows: Vec<_> = bend.knees.iter().enumerate().map(row).collect();
+                let least_penalty = rows.iter().map(|row| row.penalty).fold(first, f64::min) / 50.0;
+                let tilt = rows.iter().any(|row| row.price > 0.0).then(|| lane.add_tilt());
+                hinges.push(Hinge { lane: at, bend: position, tilt, is_binding, least_penalty, rows });
+                charge
+                    .iter()
+                    .for_each(|&charge| lane.bends_mut()[charge].knees.iter_mut().for_each(|knee| knee.weight = 0.0));
+            }
+        }
+        if strength.is_some() {
+            walker.relax();
+        }
+        let binding = hinges.iter().filter(|hinge| hinge.is_binding).flat_map(|hinge| &hinge.rows);
+        let binding_rows = binding.filter(|row| row.weight > 0.0).count().max(1);
+        let mut relaxation = Self { hinges, firmness, binding_rows };
+        relaxation.adjust(walker, firmness, 1.0, 1.0);
+        walker.aim.survey(walker.engine.screen());
+        relaxation
+    }
+
+    /// The number of rows that are to hold in the end.
+    pub fn binding_rows(&self) -> usize {
+        self.binding_rows
+    }
+
+    pub fn enter_territory(&mut self, walker: &mut Walker) {
+        for hinge in &mut self.hinges {
+            let lane = &walker.engine.screen().lanes()[hinge.lane];
+            hinge.rows.iter_mut().for_each(|row| row.is_own = false);
+            walker.aim.own.members().iter().for_each(|&container| hinge.rows[lane.key(container)].is_own = true);
+        }
+        self.adjust(walker, self.firmness, 1.0, 1.0);
+    }
+
+    pub fn rows(&self) -> usize {
+        self.hinges.iter().map(|hinge| hinge.rows.len()).sum()
+    }
+
+    /// Sets the firmness, and multiplies the penalties of the binding rows that are broken, and of those that hold.
+    pub fn adjust(&mut self, walker: &mut Walker, firmness: f64, if_broken: f64, if_held: f64) {
+        walker.spent.work += 4 * self.rows() as u64;
+        self.firmness = firmness;
+        for hinge in &mut self.hinges {
+            (0..hinge.rows.len()).for_each(|key| hinge.adjust(walker, key, firmness, [if_held, if_broken]));
+        }
+    }
+
+    /// Multiplies the penalties of the limits that are broken, without a look at the others.
+    pub fn press(&mut self, walker: &mut Walker, factor: f64) {
+        for at in 0..walker.aim.broken.members().len() {
+            let container = walker.aim.broken.members()[at];
+            for hinge in &mut self.hinges {
+                let key = walker.engine.screen().lanes()[hinge.lane].key(container);
+                hinge.adjust(walker, key, self.firmness, [1.0, factor]);
+            }
+            walker.spent.work += 10 * walker.tariff.candidate;
+        }
+    }
+}
+
+impl Hinge {
+    #[inline]
+    fn adjust(&mut self, walker: &mut Walker, key: usize, firmness: f64, factors: [f64; 2]) {
+        let (lane, row) = (&mut walker.engine.screen_mut().lanes_mut()[self.lane], &mut self.rows[key]);
+        if row.weight <= 0.0 || !row.is_own {
+            return;
+        }
+        let above = if self.is_binding {
+            let is_broken = lane.bends()[self.bend].height(key, lane.value(key)) > TOLERANCE / 2.0;
+            let penalty = row.penalty * factors[usize::from(is_broken)];
+            row.penalty = penalty.min(MOST_GROWTH * self.least_penalty).min(row.weight).max(self.least_penalty);
+            row.penalty
+        } else {
+            firmness * (row.weight - row.price)
+        };
+        let knee = &mut lane.bends_mut()[self.bend].knees[key];
+        knee.weight = above + firmness * row.price;
+        let slope = (1.0 - firmness) * row.price * knee.scale;
+        if let Some(tilt) = self.tilt {
+            lane.bends_mut()[tilt].knees[key].weight = slope;
+        }
+    }
+}
+
+pub(crate) fn is_hinge(bend: &Bend) -> bool {
+    bend.op == Some(MapOp::Positive) && bend.knees.iter().all(|knee| knee.floor == 0.0)
+}
+
+/// Whether `step` is a charge for passing the knees of `hinge`.
+pub(crate) fn is_charge_on(step: &Bend, hinge: &Bend) -> bool {
+    let has_same_knee = |(a, b): (&Knee, &Knee)| {
+        a.weight == 0.0
+            || (b.weight > 0.0 && (a.shift * b.scale - b.shift * a.scale).abs() <= 1e-9 * (a.shift * b.scale).abs())
+    };
+    step.op == Some(MapOp::Step)
+        && step.channel == hinge.channel
+        && step.channel != Some(Channel::EXCESS)
+        && step.knees.iter().zip(&hinge.knees).all(has_same_knee)
+}
+
+impl Walker {
+    /// The mean size of a few objects in a lane.
+    fn typical_size(&mut self, lane: usize) -> f64 {
+        let lane = &self.engine.screen().lanes()[lane];
+        let draws =
+            (0..64).filter_map(|_| self.dice.pick(&self.terrain.movable).zip(self.dice.pick(self.aim.own.members())));
+        let sizes: Vec<_> =
+            draws.map(|(object, at)| lane.presence(object, at).abs()).filter(|&size| size > 0.0).collect();
+        if sizes.is_empty() { 1.0 } else { sizes.iter().sum::<f64>() / sizes.len() as f64 }
+    }
+}

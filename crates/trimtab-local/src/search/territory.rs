@@ -1,0 +1,67 @@
+//! Sharing the containers out among walkers, so that their moves add up.
+
+use trimtab_ir::{Graph, NOWHERE, Node, SparseRows};
+use trimtab_model::ContainerId;
+
+use crate::dice::Dice;
+
+/// With fewer blocks than this for each walker, too few moves stay within a territory.
+const LEAST_BLOCKS: usize = 8;
+
+/// Containers in blocks that are never split: those that share a place of some load, such as a rack.
+#[derive(Debug)]
+pub(super) struct Blocks(SparseRows<ContainerId>);
+
+impl Blocks {
+    /// `None` if there are too few for this many walkers.
+    pub fn of(graph: &Graph, walkers: usize) -> Option<Self> {
+        let (containers, least) = (graph.containers(), LEAST_BLOCKS * walkers);
+        let mut parent: Vec<u32> = (0..containers as u32).collect();
+        let mut seen = Vec::new();
+        for node in graph.nodes() {
+            let Node::Load(load) = graph.node(node) else { continue };
+            let Some(axis) = load.place_axis.filter(|axis| !seen.contains(axis)) else { continue };
+            seen.push(axis);
+            // A scope that is too coarse to keep whole is left to the check after each merge.
+            let joined = joined(&parent, &load.place_of, graph.axis(axis).size());
+            if joined.iter().zip(0..).filter(|&(&root, container)| root == container).count() >= least {
+                parent = joined;
+            }
+        }
+        let mut number = vec![0; containers];
+        let roots = (0..containers).filter(|&container| parent[container] as usize == container);
+        let count = roots.zip(0..).map(|(root, block)| number[root] = block).count();
+        let members = parent.iter().zip(0..).map(|(&root, container)| (number[root as usize], ContainerId(container)));
+        (count >= least).then(|| Self(SparseRows::new(count, members)))
+    }
+
+    /// A random territory for each walker, of about equal sizes.
+    pub fn deal(&self, walkers: usize, dice: &mut Dice) -> Vec<Vec<ContainerId>> {
+        let mut order: Vec<_> = (0..self.0.rows()).collect();
+        dice.shuffle(&mut order);
+        let mut territories = vec![Vec::new(); walkers];
+        for block in order {
+            if let Some(smallest) = territories.iter_mut().min_by_key(|territory| territory.len()) {
+                smallest.extend(self.0.row(block));
+            }
+        }
+        territories
+    }
+}
+
+/// Each container's block, as one of its members, once those with the same place are joined too.
+fn joined(parent: &[u32], place_of: &[u32], places: usize) -> Vec<u32> {
+    fn root(parent: &mut [u32], mut at: u32) -> u32 {
+        while parent[at as usize] != at {
+            parent[at as usize] = parent[parent[at as usize] as usize];
+            at = parent[at as usize];
+        }
+        at
+    }
+    let (mut parent, mut first) = (parent.to_vec(), vec![None; places]);
+    for (&place, container) in place_of.iter().zip(0..).filter(|pair| *pair.0 != NOWHERE) {
+        let (own, other) = (root(&mut parent, container), *first[place as usize].get_or_insert(container));
+        parent[own as usize] = root(&mut parent, other);
+    }
+    (0..parent.len() as u32).map(|container| root(&mut parent, container)).collect()
+}
