@@ -14,6 +14,8 @@ const BYTES_PER_VARIABLE: usize = 600;
 /// Smaller models are not worth asking the system about.
 const ALWAYS_FITS: usize = 128 << 20;
 
+pub(crate) const TOO_LARGE_NUMBERS: &str = "numbers that are too large for a solver";
+
 /// Why there is no model.
 #[derive(Debug)]
 pub(crate) enum Halt {
@@ -32,7 +34,8 @@ impl Halt {
             Self::TooLarge(message) => message,
             Self::NotLinear(Source::Node(owner, ..), operation) => {
                 let (kind, name) = owner.describe(graph);
-                format!("the {kind} {name:?} is not linear: it needs {operation}")
+                let verdict = if operation == TOO_LARGE_NUMBERS { "" } else { " is not linear: it" };
+                format!("the {kind} {name:?}{verdict} needs {operation}")
             }
             Self::NotLinear(_, operation) => format!("the objective needs {operation}"),
         };

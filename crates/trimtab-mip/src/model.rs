@@ -4,7 +4,7 @@ use trimtab_backend::Run;
 use trimtab_ir::{Graph, Values};
 use trimtab_model::ContainerId;
 
-use crate::circuit::{Circuit, Linear, objective_unit};
+use crate::circuit::{Circuit, Linear, least_cost};
 use crate::classes::{Classes, Piece, Size};
 use crate::limits::{Halt, Limits};
 use crate::linearize::linearize;
@@ -43,7 +43,7 @@ impl Model {
 
     /// Rules out every assignment under which a level is above `value` by more than rounding.
     pub fn cap(&mut self, level: usize, value: f64) {
-        let limit = value + 1e-12 * value.abs() + 1e-9 * objective_unit(&self.levels[level]);
+        let limit = value + 1e-12 * value.abs() + 1e-9 * least_cost(&self.levels[level]);
         self.circuit.source = Source::Search;
         self.circuit.require(&self.levels[level], limit);
     }

@@ -8,7 +8,7 @@ use trimtab_backend::{BackendError, Outcome, Progress, Proof, Run, StopReason};
 use trimtab_ir::{Assessment, Graph, Values};
 use trimtab_model::ContainerId;
 
-use crate::circuit::objective_unit;
+use crate::circuit::least_cost;
 use crate::job::{End, Finding, supervise};
 use crate::limits::{Halt, Limits};
 use crate::model::Model;
@@ -92,13 +92,13 @@ pub(crate) fn search(exact: &Exact, graph: &Graph, piece: Piece, run: &Run) -> R
 impl Search<'_> {
     /// Proves the best value of one level, and holds the model to it.
     fn settle(&mut self, model: &mut Model, level: usize, limits: &Limits<'_>) -> Result<(), Unsettled> {
-        let unit = objective_unit(&model.levels[level]);
+        let least_cost = least_cost(&model.levels[level]);
         self.bound.push(model.levels[level].range().low);
         let mut last_answer: Option<Vec<ContainerId>> = None;
         for round in 0.. {
             let (value, bound) = (self.score.objective[level], self.bound[level]);
             let share = if round > STRICT_ROUNDS { 9e-7 } else { 1e-10 };
-            if self.score.feasible && value - bound <= share * value.abs() + 1e-7 * unit {
+            if self.score.feasible && value - bound <= share * value.abs() + 1e-7 * least_cost {
                 break;
             }
             if round == MOST_ROUNDS {

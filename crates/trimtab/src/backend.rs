@@ -41,11 +41,23 @@ fn why_missing(name: &str) -> String {
     let (feature, packages) = match name {
         "auto" | "local" => ("local", ""),
         "microlp" => (name, ""),
-        "highs" => (name, ", and a C++ compiler, CMake and libclang (on Debian: g++ cmake libclang-dev)"),
+        "highs" => (name, ", and a C++ compiler, CMake and libclang (on Debian: g++ make cmake libclang-dev)"),
         "cbc" => (name, ", and the CBC library (on Debian: coinor-libcbc-dev pkg-config)"),
         "good_lp" => (name, ", and the program cbc (on Debian: coinor-cbc)"),
         _ if NAMES.contains(&name) => return format!("backend {name} is not built in"),
         _ => return suggest::unknown("backend", name, NAMES.iter().copied()),
     };
     format!("backend {name} is not built in: it needs the cargo feature `{feature}`{packages}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_backend_that_is_left_out_names_its_feature_and_packages() {
+        let wanted = "backend cbc is not built in: it needs the cargo feature `cbc`, \
+                      and the CBC library (on Debian: coinor-libcbc-dev pkg-config)";
+        assert_eq!(why_missing("cbc"), wanted);
+    }
 }

@@ -4,12 +4,16 @@ use trimtab_ir::Interval;
 
 use super::define::Side;
 use super::{Circuit, Linear, VarId, grain};
-use crate::limits::{Halt, Limits};
+use crate::limits::{Halt, Limits, TOO_LARGE_NUMBERS};
 use crate::program::{Column, Program, Row};
 use crate::source::Source;
 
 /// Solvers abort, or take a number for infinity, not far above this.
 const LARGEST_NUMBER: f64 = 1e15;
+/// Solvers mishandle a weight this far below the largest of its row, or a cost this far below 1, and cut off answers.
+/// Such a term is taken at its least, which cuts off none; rescoring catches what that lets through.
+const FAINT_WEIGHT: f64 = 1e-7;
+const FAINT_COST: f64 = 1e-5;
 
 struct Emitter<'a> {
     circuit: &'a mut Circuit,
@@ -19,10 +23,16 @@ struct Emitter<'a> {
     pending: Vec<(VarId, Side)>,
 }
 
-/// What an objective is divided by. Solvers overlook small costs, so the least becomes 1 if the largest allows it.
-pub(crate) fn objective_unit(objective: &Linear) -> f64 {
-    let least = objective.terms().map(|term| term.1.abs()).reduce(f64::min);
-    least.map_or(1.0, |least| least.max(objective.largest() / 1e6))
+/// The least cost that counts. Those that only keep a value above the graph's tolerance do not, unless all are so small.
+pub(crate) fn least_cost(objective: &Linear) -> f64 {
+    let costs = objective.terms().map(|term| term.1.abs());
+    costs.clone().filter(|&cost| cost > 1e-9).reduce(f64::min).or(costs.reduce(f64::min)).unwrap_or(1.0)
+}
+
+/// What an objective is divided by. Solvers overlook small costs and stumble on large ones, and the first is worse.
+fn objective_unit(objective: &Linear) -> f64 {
+    let (least, largest) = (least_cost(objective), objective.largest());
+    (largest / 1e6).max(least).min(100.0 * least).max(largest / 1e14)
 }
 
 impl Circuit {
@@ -32,6 +42,10 @@ impl Circuit {
         let mut emitter = Emitter { circuit: self, program, placed: Vec::new(), pending: Vec::new() };
         emitter.add_classes(limits)?;
         for (var, weight) in objective.terms() {
+            if weight.abs() < FAINT_COST * emitter.program.unit {
+                emitter.program.offset += emitter.circuit.range_of_term((var, weight)).low;
+                continue;
+            }
             let column = emitter.press(var, weight);
             emitter.program.columns[column as usize].cost = weight / emitter.program.unit;
         }
@@ -100,8 +114,7 @@ impl Emitter<'_> {
         for (var, weight) in value.terms() {
             let range = self.circuit.range_of_term((var, weight));
             let is_fixed = range.single().is_some() && (var as usize) < self.circuit.counts();
-            // A solver would drop so faint a term, and might cut off answers. Taking it at its least cuts off none.
-            let is_faint = weight.abs().max(range.high - range.low) < 1e-9 * value.largest();
+            let is_faint = weight.abs().max(range.high - range.low) < FAINT_WEIGHT * value.largest();
             if is_fixed || is_faint {
                 limit -= range.low;
             } else {
@@ -127,9 +140,7 @@ impl Emitter<'_> {
             self.program.rows().filter(|(row, terms)| !fits(row.limit) || !terms.iter().all(|term| fits(term.1)));
         let unfit =
             columns.map(|column| self.circuit.source_of(column.var)).chain(rows.map(|(row, _)| row.source)).next();
-        unfit.map_or(Ok(self.program), |source| {
-            Err(Halt::NotLinear(source, "numbers too far apart for a solver".into()))
-        })
+        unfit.map_or(Ok(self.program), |source| Err(Halt::NotLinear(source, TOO_LARGE_NUMBERS.into())))
     }
 }
 

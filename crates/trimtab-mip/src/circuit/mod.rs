@@ -18,7 +18,7 @@ use std::cell::{Cell, OnceCell};
 use std::ops::Range;
 use std::rc::Rc;
 
-pub(crate) use emit::objective_unit;
+pub(crate) use emit::least_cost;
 pub(crate) use grain::NOISE;
 pub(crate) use linear::Linear;
 use linear::{Cut, Sum};

@@ -29,7 +29,7 @@ impl Circuit {
         }
         let step = match value.single_term() {
             Some((var, weight)) => self.variable_above(var, weight, (threshold - value.constant) / weight),
-            None => self.sum_above(value, threshold),
+            None => self.sum_above(value, threshold).or_else(|| self.sum_at_top(value, threshold)),
         };
         let step = step.unwrap_or_else(|| self.step_variable(value, cut));
         self.steps.insert(key, (step.clone(), value.clone()));
@@ -93,6 +93,15 @@ impl Circuit {
         });
         let bits = bits.collect();
         Some(self.any(bits))
+    }
+
+    /// Likewise, it is above a threshold just under its greatest value exactly when all its terms are at theirs.
+    fn sum_at_top(&mut self, value: &Linear, threshold: f64) -> Option<Linear> {
+        let (mirrored, limit) = (-value.clone(), -value.cut(threshold).middle());
+        if limit <= self.floor_of(&mirrored) {
+            return None;
+        }
+        Some(-self.sum_above(&mirrored, limit)? + 1.0)
     }
 
     /// The value with each term at its least.

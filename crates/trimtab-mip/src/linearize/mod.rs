@@ -14,7 +14,7 @@ use trimtab_model::ContainerId;
 
 use crate::circuit::{Circuit, Linear, NOISE, VarId};
 use crate::classes::Classes;
-use crate::limits::{Halt, Limits};
+use crate::limits::{Halt, Limits, TOO_LARGE_NUMBERS};
 use crate::source::{Owner, Source};
 
 /// The keys of a node that can differ from the base, sorted.
@@ -109,6 +109,9 @@ impl Linearizer<'_> {
             }
             &Node::Join(axis, left, right) => self.join(node, axis, [left, right])?,
         };
+        if let Some((key, _)) = changes.iter().find(|(_, value)| !(value.largest() + value.constant).is_finite()) {
+            return Err(Halt::NotLinear(Source::Node(self.owner, node, *key), TOO_LARGE_NUMBERS.into()));
+        }
         changes.retain(|(key, value)| {
             value.sum.is_some() || (value.constant - self.at_base.at(node, *key)).abs() > NOISE * value.constant.abs()
         });

@@ -140,3 +140,17 @@ mod interrupt {
         })
     }
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    #[test]
+    #[allow(unsafe_code)]
+    fn a_handler_that_cbc_replaces_is_put_back() {
+        let keep = super::interrupt::keeper();
+        // SAFETY: ignoring a signal runs no code.
+        let own = unsafe { libc::signal(libc::SIGINT, libc::SIG_IGN) };
+        keep();
+        // SAFETY: this is the handler that the process had.
+        assert_eq!(unsafe { libc::signal(libc::SIGINT, own) }, own);
+    }
+}

@@ -69,6 +69,7 @@ fn steps() {
 #[test]
 fn a_step_sees_the_smallest_object_beside_the_largest() {
     check(|f| f.load(&[1e-3, 1e9, 3.0, 1e6]).step());
+    check(|f| (1.0 - f.load(&[7e9 + 1.0, 3e9, 5e9 - 1.0, 1e10])).step());
 }
 
 #[test]

@@ -31,6 +31,14 @@ fn a_large_fixed_charge_hides_no_gap() {
 }
 
 #[test]
+fn a_charge_by_the_byte_hides_no_small_cost() {
+    let fleet = costly_fleet(6, 3, 0.0625, 5);
+    let bytes: Vec<_> = numbers(6, 2_000_000_000, 7).iter().map(|size| 4.0 * size + 1.0).collect();
+    fleet.bind(fleet.load(&bytes) - bytes.iter().sum::<f64>() / 2.0, Policy::Soft);
+    assert_all_prove(&fleet.finish());
+}
+
+#[test]
 fn rows_of_tiny_or_huge_sizes_hold() {
     for unit in [1e-9, 1e16] {
         let fleet = Fleet::new(2, &[1, 1, 1]);

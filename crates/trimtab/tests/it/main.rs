@@ -1,5 +1,7 @@
 //! The library and the command, as their users meet them.
 
+#[cfg(feature = "microlp")]
+mod backends;
 mod conformance;
 mod expressions;
 mod input;

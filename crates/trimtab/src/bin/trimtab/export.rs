@@ -21,7 +21,7 @@ pub struct Args {
     kind: Kind,
     /// The problem file, or - for standard input; it may be gzipped
     problem: PathBuf,
-    /// The positions before --position are held to their values in this solution [default: the start]
+    /// The positions before --position are held to their values in this solution
     #[arg(requires = "position")]
     solution: Option<PathBuf>,
     /// The position of the objective to minimize [default: 0]
@@ -44,6 +44,11 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let (position, last) = (args.position.unwrap_or(0), objective.len() - 1);
     if position > last {
         return Err(Failure::usage(format!("--position is {position}, but the objective ends at position {last}")));
+    }
+    if position > 0 && stated.is_none() {
+        return Err(Failure::usage(format!(
+            "--position {position} needs a solution, to settle the positions before it"
+        )));
     }
     if args.position.is_none() && last > 0 {
         let hint = "for a later one, give a solution and --position";
