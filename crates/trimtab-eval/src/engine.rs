@@ -51,6 +51,8 @@ pub struct Engine {
     weights: Vec<f64>,
     /// Each channel's total at the last [`Self::mark`], and its change since.
     marked: Vec<f64>,
+    /// What rounding has left out of `marked`: a total that starts at 10⁸ would lose a million gains of 10⁻⁸.
+    carried: Vec<f64>,
     changes: Vec<f64>,
 }
 
@@ -94,7 +96,16 @@ impl Engine {
         let screen = Screen::new(&program.lanes, &values);
         let placement = Placement::new(graph.containers(), graph.initial().clone(), assignment);
         drop(values);
-        Self { program, placement, screen, rest, weights: zeros.clone(), marked, changes: zeros }
+        Self {
+            program,
+            placement,
+            screen,
+            rest,
+            weights: zeros.clone(),
+            marked,
+            carried: zeros.clone(),
+            changes: zeros,
+        }
     }
 
     /// What the engine runs.
@@ -136,7 +147,7 @@ impl Engine {
     /// A channel's total. Rounding adds up in it, so only an engine that is new has it exactly.
     #[inline]
     pub fn total(&self, channel: Channel) -> f64 {
-        self.marked[channel.index()] + self.change(channel)
+        self.marked[channel.index()] + (self.carried[channel.index()] + self.change(channel))
     }
 
     /// How much a channel has changed since the last [`Self::mark`].
@@ -147,7 +158,12 @@ impl Engine {
 
     /// Measures changes from here on.
     pub fn mark(&mut self) {
-        self.marked.iter_mut().zip(&mut self.changes).for_each(|(marked, change)| *marked += std::mem::take(change));
+        for ((marked, carried), change) in self.marked.iter_mut().zip(&mut self.carried).zip(&mut self.changes) {
+            let (before, added) = (*marked, std::mem::take(change));
+            *marked = before + added;
+            *carried +=
+                if before.abs() >= added.abs() { (before - *marked) + added } else { (added - *marked) + before };
+        }
     }
 
     /// Whether every requirement is met.

@@ -42,6 +42,13 @@ impl Walker {
         self.send(&objects, to, threshold)
     }
 
+    /// Moves all of a container's objects to another, if that costs nothing.
+    pub fn relocate(&mut self, from: ContainerId, to: ContainerId) -> bool {
+        let objects = self.engine.placement().residents(from).to_vec();
+        let free = self.scales.of(self.focus.channel()).noise();
+        objects.len() <= LARGEST_HERD && self.send(&objects, to, free).is_some()
+    }
+
     pub(super) fn group(&mut self, lead: Lead, threshold: f64) -> Option<f64> {
         let terrain = self.terrain.clone();
         let partition = terrain.partitions.get(self.dice.below(terrain.partitions.len()))?;
@@ -79,8 +86,6 @@ impl Walker {
             return None;
         }
         let cost = self.engine.screen().supposed_cost();
-        // A large move that gains nothing would only scramble the assignment.
-        let threshold = threshold.min(-self.scales.of(self.focus.channel()).noise());
         self.conclude(cost, if self.rest_matters() { f64::INFINITY } else { 0.0 }, threshold)
     }
 

@@ -89,15 +89,17 @@ impl Walker {
     pub fn attempt(&mut self, tactic: Tactic, threshold: f64) -> Option<f64> {
         self.spent.work += STEP_WORK;
         let lead = self.pick_lead(tactic.source())?;
+        // A large move that gains nothing would only scramble the assignment.
+        let gain = threshold.min(-self.scales.of(self.focus.channel()).noise());
         match tactic {
             Tactic::Shift(_) => self.shift(lead, threshold),
             Tactic::Swap(_, target) => self.swap(lead, target, false, threshold),
             Tactic::SwapGuest(_, target) => self.swap(lead, target, true, threshold),
             Tactic::Chain(_, target) => self.chain(lead, target, threshold),
             Tactic::Push(_, target) => self.push(lead, target, threshold),
-            Tactic::Scatter => self.scatter(lead, threshold),
-            Tactic::Merge => self.merge(lead, threshold),
-            Tactic::Group(_) => self.group(lead, threshold),
+            Tactic::Scatter => self.scatter(lead, gain),
+            Tactic::Merge => self.merge(lead, gain),
+            Tactic::Group(_) => self.group(lead, gain),
         }
     }
 
@@ -108,12 +110,12 @@ impl Walker {
             return None;
         }
         self.spent.work += self.tariff.rest * self.moves.len() as u64;
-        let cost = screened + self.engine.rest_cost(&self.moves);
-        (cost <= threshold && self.commit()).then_some(cost)
+        let rest = self.engine.rest_cost(&self.moves);
+        (screened + rest <= threshold && self.commit(rest)).then_some(screened + rest)
     }
 
     /// Adds one object's move to `self.moves`, and has the screen suppose it.
-    fn suppose(&mut self, object: ObjectId, to: ContainerId) {
+    pub fn suppose(&mut self, object: ObjectId, to: ContainerId) {
         let from = self.engine.placement().place(object);
         self.moves.push(Move { object, to });
         self.engine.screen_mut().suppose(object, from, to);

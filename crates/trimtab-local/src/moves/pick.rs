@@ -8,8 +8,6 @@ use crate::walker::Walker;
 
 /// How many containers in a row a shift is tried on, beside those that there is a reason to try.
 const WINDOW: usize = 24;
-/// How many objects one look for suspects covers.
-const SWEEP: usize = 16;
 /// How often a draw is repeated when it falls outside the walker's own containers.
 const DRAWS: usize = 8;
 
@@ -78,37 +76,6 @@ impl Walker {
     #[inline]
     pub fn is_own(&self, object: ObjectId) -> bool {
         self.aim.own.contains(self.engine.placement().place(object))
-    }
-
-    /// How much the rest would gain if the object were gone.
-    pub fn blame(&mut self, object: ObjectId) -> f64 {
-        self.spent.work += self.tariff.rest / 2;
-        -self.engine.rest_cost_without(object)
-    }
-
-    /// Goes on looking for suspects, through `count` more objects.
-    pub fn sweep(&mut self, count: usize) {
-        for _ in 0..count {
-            self.aim.sweep = (self.aim.sweep + 1) % self.terrain.movable.len().max(1);
-            let Some(&object) = self.terrain.movable.get(self.aim.sweep) else { return };
-            if self.is_own(object) && self.blame(object) > 0.0 {
-                self.aim.suspects.push(object);
-            }
-        }
-    }
-
-    fn pick_suspect(&mut self) -> Option<(ObjectId, f64)> {
-        if self.aim.suspects.is_empty() || self.dice.one_in(SWEEP) {
-            self.sweep(SWEEP);
-        }
-        let at = self.dice.below(self.aim.suspects.len());
-        let object = *self.aim.suspects.get(at)?;
-        let blame = self.blame(object);
-        // The sweep finds one that stays a suspect again, so the list would grow if none were dropped.
-        if blame <= 0.0 || self.aim.suspects.len() > self.terrain.movable.len() {
-            self.aim.suspects.swap_remove(at);
-        }
-        (blame > 0.0 && self.is_own(object)).then_some((object, blame))
     }
 
     #[inline]

@@ -44,6 +44,8 @@ const TACTICS: [Tactic; 31] = [
 const WHEEL: usize = 512;
 /// The share of the work that is spread evenly, so that a tactic whose time has come is noticed.
 const EXPLORATION: f64 = 0.15;
+/// What each tactic for suspects gets on top while one is to blame for much: such gains are too rare to learn from.
+const URGENCY: f64 = 0.04;
 /// How much of a tactic's share one review replaces.
 const LEARNING: f64 = 0.15;
 
@@ -82,7 +84,7 @@ impl Portfolio {
         };
         let mut portfolio =
             Self { records: TACTICS.into_iter().filter(applies).map(record).collect(), wheel: Vec::new() };
-        portfolio.review();
+        portfolio.review(false);
         portfolio
     }
 
@@ -101,7 +103,7 @@ impl Portfolio {
     }
 
     /// Shifts work towards the tactics that have gained most for theirs.
-    pub fn review(&mut self) {
+    pub fn review(&mut self, favours_suspects: bool) {
         let rate = |record: &Record| if record.gain > 0.0 { record.gain / record.work } else { 0.0 };
         let (rates, shares) = self.records.iter().fold((0.0, 0.0), |sum, r| (sum.0 + rate(r), sum.1 + r.share));
         let even = 1.0 / self.records.len() as f64;
@@ -114,7 +116,9 @@ impl Portfolio {
             }
             (record.tries, record.work, record.gain) = (0.0, 0.0, 0.0);
         }
-        let odds = |record: &Record| (record.share + EXPLORATION * even) / record.work_per_try;
+        let favour =
+            |record: &Record| if favours_suspects && record.tactic.source() == Suspect { URGENCY } else { 0.0 };
+        let odds = |record: &Record| (record.share + EXPLORATION * even + favour(record)) / record.work_per_try;
         let total: f64 = self.records.iter().map(odds).sum();
         self.wheel.clear();
         for (record, position) in self.records.iter().zip(0..) {

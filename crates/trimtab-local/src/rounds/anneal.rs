@@ -10,6 +10,8 @@ use crate::walker::{Focus, Walker};
 const STRIDE: u64 = 64;
 /// Strides between reviews of the tactics.
 const REVIEW: u64 = 16;
+/// One part in this many of the work goes to looking for suspects.
+const SWEEP_SHARE: u64 = 32;
 /// The rate of uphill moves at the end, as a share of that at the start.
 const COOLING: f64 = 0.01;
 /// The share of the time that a relaxed limit is broken at first, and how fast its penalty is steered to that.
@@ -53,6 +55,7 @@ impl Annealer {
     pub fn stride(&mut self, walker: &mut Walker, progress: f64) {
         let is_hot = self.heat.rate > 0.0 && progress < QUENCH;
         let descent = -walker.scales.of(walker.focus.channel()).noise() * 1e-3;
+        let start = walker.spent.work;
         for _ in 0..STRIDE {
             let threshold = if is_hot { self.thermostat.threshold(&mut walker.dice) } else { descent };
             let ((position, tactic), before) = (self.portfolio.pick(&mut walker.dice), walker.spent.work);
@@ -63,7 +66,10 @@ impl Annealer {
         self.strides += 1;
         self.thermostat.steer(self.heat.rate * knob("COOL", COOLING).powf(progress));
         if self.strides.is_multiple_of(REVIEW) {
-            self.portfolio.review();
+            self.portfolio.review(walker.suspects.take_alarm());
+        }
+        if walker.rest_matters() {
+            walker.sweep((walker.spent.work - start) / SWEEP_SHARE);
         }
         if self.strides.is_multiple_of(1 + walker.aim.own.members().len() as u64 / 16) {
             walker.aim.survey(walker.engine.screen());
@@ -79,6 +85,9 @@ impl Annealer {
     /// for all to hold at once.
     fn tighten(&mut self, walker: &mut Walker, progress: f64) {
         let Some(relaxation) = &mut self.relaxation else { return };
+        if progress >= QUENCH {
+            relaxation.press(walker, 1.0 + PENALTY_STEP);
+        }
         if self.strides.is_multiple_of(1 + relaxation.rows() as u64 / 256) {
             let at_end = (knob("F1", 1.0) / relaxation.binding_rows() as f64).min(BROKEN_AT_FIRST);
             let (broken, step) = match progress < QUENCH {

@@ -33,8 +33,10 @@ impl Constructor {
             for &object in terrain.movable[self.swept..].iter().take(STRIDE) {
                 let hope = if walker.is_own(object) { walker.blame(object) } else { 0.0 };
                 let lead = Lead { object, from: walker.engine.placement().place(object), hope };
-                if hope > 0.0 && walker.shift(lead, threshold).is_none() {
-                    walker.aim.suspects.push(object);
+                if hope > 0.0 {
+                    walker.shift(lead, threshold);
+                    // Even a move that gains may leave it to blame for something else.
+                    walker.suspects.add(object);
                 }
             }
             self.swept += STRIDE;

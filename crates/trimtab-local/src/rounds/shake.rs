@@ -35,6 +35,9 @@ impl Walker {
     fn descend(&mut self, focus: Focus) {
         let guide = f64::from(u8::from(self.dice.one_in(2)));
         self.turn_to(focus, guide);
+        if self.rest_matters() {
+            self.sweep(self.terrain.movable.len() as u64 * self.tariff.rest / 2);
+        }
         let portfolio = Portfolio::new(self, |source| source != Source::Broken);
         let threshold = -self.scales.of(focus.channel()).noise();
         let mut failures = 0;

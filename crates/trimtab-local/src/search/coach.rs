@@ -66,7 +66,7 @@ impl Coach {
         if self.is_new() {
             return vec![Recipe { focus, style: Style::Construct }; count];
         }
-        if self.styles.is_empty() && (self.rounds >= 2 || self.prices.is_some()) {
+        if self.styles.is_empty() && (self.rounds >= 2 || is_last || self.prices.is_some()) {
             self.styles = self.suitable_styles(leader);
         }
         let first = match self.styles.first() {
@@ -103,11 +103,12 @@ impl Coach {
             is_relaxed: survey.has_prices_on_limits,
             ..plain
         };
-        let is_repair = self.focus == Focus::Repair;
+        let (is_repair, is_market) = (self.focus == Focus::Repair, survey.has_prices_on_limits);
         let styles = [
             (survey.has_openings && !is_repair, Style::Squeeze),
-            ((survey.has_hinges || survey.has_prices_on_limits) && !is_repair, Style::Anneal(soft)),
+            (!is_repair && (survey.has_hinges || is_market && !leader.rest_matters()), Style::Anneal(soft)),
             (true, Style::Anneal(plain)),
+            (!is_repair && !survey.has_hinges && is_market && leader.rest_matters(), Style::Anneal(soft)),
             (survey.has_limits && !is_repair, Style::Anneal(Heat { is_relaxed: true, ..plain })),
             (survey.has_limits && !survey.has_openings && !survey.has_hinges, Style::Squeeze),
             (self.objects <= FEW_OBJECTS as u64, Style::Shake),

@@ -1,6 +1,7 @@
 //! The whole search: rounds that grow, each on the focus whose turn it is.
 
 mod coach;
+mod merge;
 mod play;
 mod team;
 mod territory;
@@ -17,7 +18,7 @@ use trimtab_eval::{Channel, Engine};
 use trimtab_ir::Graph;
 use trimtab_model::StopReason;
 
-use crate::bound::Bounds;
+use crate::bound::{Bounds, covering_bound};
 use crate::budget::Budget;
 use crate::dice::Dice;
 use crate::enumerate;
@@ -161,6 +162,12 @@ impl Search<'_> {
         if coach.is_new() {
             self.team.each(|_, walker| walker.measure());
         }
+        if !coach.is_new() {
+            self.team.leader_mut().turn_to(focus, 0.0);
+            if let Focus::Level(level) = focus {
+                self.bounds.raise(level, covering_bound(self.team.leader(), level));
+            }
+        }
         self.price(coach, self.budget(coach, others).expected_work);
         if self.bounds.is_met_by(self.team.leader(), focus) {
             return false;
@@ -175,9 +182,6 @@ impl Search<'_> {
             && work < knob("SHARE", SHARED_WORK as f64) as u64 * objects
             && !(coach.is_new() && self.team.leader().is_mostly_in_one_container());
         let walkers = self.team.walkers.len();
-        if !coach.is_new() {
-            self.team.leader_mut().turn_to(focus, 0.0);
-        }
         let recipes = coach.recipes(self.team.leader(), if shares { 1 } else { walkers }, is_last);
         self.take_turn(&recipes, shares, budget);
         let (time, done) = (started.elapsed().as_nanos() as f64, (self.team.leader().spent.work - work_before) as f64);
@@ -223,10 +227,7 @@ impl Search<'_> {
         let (bounds, focus) = (&self.bounds, recipes[0].focus);
         let play = Play { budget, reporter: &self.reporter, is_done: &|walker| bounds.is_met_by(walker, focus) };
         match self.blocks.as_ref().filter(|_| shares) {
-            // The first moves are many, so that their clashing says little about later ones.
-            Some(blocks)
-                if play.together(&mut self.team, recipes[0], blocks, &mut self.dice)
-                    || recipes[0].style == Style::Construct => {}
+            Some(blocks) if play.together(&mut self.team, recipes[0], blocks, &mut self.dice) => {}
             Some(_) => self.blocks = None,
             None => play.apart(&mut self.team, recipes),
         }

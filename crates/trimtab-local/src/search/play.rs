@@ -1,13 +1,12 @@
 //! One round on all the walkers: each by itself, or together on one assignment.
 
-use trimtab_eval::{Channel, Move};
-
+use super::merge::{Leg, merge, totals};
 use super::team::{Reporter, Team};
 use super::territory::Blocks;
 use crate::budget::{Budget, Spent};
 use crate::dice::Dice;
 use crate::rounds::{Recipe, Round, knob};
-use crate::walker::{Snapshot, Walker};
+use crate::walker::Walker;
 
 /// The work of a typical step.
 const STEP_WORK: f64 = 300.0;
@@ -29,14 +28,6 @@ struct Part {
     budget: Budget,
     start: Spent,
     round: Round,
-}
-
-/// What a walker did in one epoch.
-struct Leg {
-    moves: Vec<Move>,
-    /// The changes in the number of broken parts, and in the focus.
-    changes: [f64; 2],
-    is_over: bool,
 }
 
 impl Play<'_> {
@@ -81,64 +72,32 @@ impl Play<'_> {
         let least_work = EPOCH_WORK_PER_CONTAINER * team.leader().engine.program().graph().containers() as u64;
         let epochs = (self.budget.expected_work / least_work).clamp(1, knob("EPOCHS", EPOCHS) as u64);
         let epochs = if recipe.style.needs_one_epoch() { 1 } else { epochs };
-        let channels = [Channel::BROKEN, recipe.focus.channel()];
-        let totals = |walker: &Walker| channels.map(|channel| walker.engine.total(channel));
-        team.each(|_, walker| walker.agreed = Some(Snapshot::new(walker.engine.placement().assignment())));
+        team.each(|_, walker| walker.agree());
         let mut clashes = 0;
         for epoch in 1..=epochs {
             let (before, territories) = (totals(team.leader()), blocks.deal(walkers, dice));
-            let legs = team.each_with(&mut parts, |at, walker, part| {
+            let ends = team.each_with(&mut parts, |at, walker, part| {
                 walker.confine(&territories[at]);
                 part.round.enter_territory(walker);
                 let is_over =
                     self.walk(walker, part, epoch as f64 / epochs as f64, (at == 0).then_some(walkers as u64));
                 part.round.leave_territory(walker);
-                let moves =
-                    walker.agreed.iter().flat_map(|agreed| agreed.way_here(walker.engine.placement())).collect();
-                Leg { moves, changes: [0, 1].map(|at| totals(walker)[at] - before[at]), is_over }
+                (Leg::of(walker, before), is_over)
             });
-            clashes = if merge(team, &legs, |walker| [0, 1].map(|at| totals(walker)[at] - before[at])) {
-                0
-            } else {
-                clashes + 1
-            };
-            if clashes >= MOST_CLASHES || legs.iter().all(|leg| leg.is_over) || (self.is_done)(team.leader()) {
+            let is_over = ends.iter().all(|end| end.1);
+            let legs: Vec<_> = ends.into_iter().map(|end| end.0).collect();
+            clashes = if merge(team, &legs, before) { 0 } else { clashes + 1 };
+            if clashes >= MOST_CLASHES || is_over || (self.is_done)(team.leader()) {
                 break;
             }
         }
         team.each_with(&mut parts, |at, walker, part| {
-            walker.agreed = None;
-            walker.set_free();
+            walker.stop_sharing();
             if clashes >= MOST_CLASHES {
                 part.round.enter_territory(walker);
                 self.walk(walker, part, 1.0, (at == 0).then_some(walkers as u64));
             }
         });
-        clashes < MOST_CLASHES.min(epochs as u32)
+        clashes < MOST_CLASHES
     }
-}
-
-/// Makes every walker's moves on all of them. If they do not add up, only the leader's are kept, and it is false.
-fn merge(team: &mut Team, legs: &[Leg], changes: impl Fn(&Walker) -> [f64; 2]) -> bool {
-    team.each(|at, walker| {
-        legs.iter().enumerate().filter(|leg| leg.0 != at).for_each(|(_, leg)| walker.force(&leg.moves));
-    });
-    let leader = team.leader_mut();
-    let [broken, focus] = changes(leader);
-    let sum = |part: fn(&Leg) -> f64| legs.iter().map(part).sum::<f64>();
-    let tolerated =
-        sum(|leg| leg.changes[1] + leg.changes[1].abs() / 4.0) + leader.scales.of(leader.focus.channel()).large;
-    let adds_up = broken < sum(|leg| leg.changes[0]) + 0.5 && focus <= tolerated && !leader.passes_a_ceiling();
-    team.each(|_, walker| {
-        if let Some(mut agreed) = walker.agreed.take() {
-            if !adds_up {
-                walker.force(&agreed.way_back(walker.engine.placement()));
-                walker.force(&legs[0].moves);
-            }
-            agreed.take(walker.engine.placement());
-            walker.agreed = Some(agreed);
-        }
-        walker.keep_if_best();
-    });
-    adds_up
 }

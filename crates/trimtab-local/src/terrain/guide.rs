@@ -11,8 +11,8 @@ use trimtab_ir::{Builder, Expr, Fold, Graph, MapOp, Node, NodeId, Route, ZipOp};
 const STEP_SLOPE: f64 = 0.5;
 /// The guide of a maximum, as a share of it, when all its keys are equal.
 const PEAK_SLOPE: f64 = 0.5;
-/// A cell that holds no more than this many objects is emptied without help.
-const SMALL_CELL: f64 = 3.0;
+/// A cell that sums no more than this many steps is cleared without a slope, which would double its cost.
+const FEW_STEPS: f64 = 3.0;
 
 /// The graph with guides for its terms and requirements, if any needs one.
 pub(super) fn guided(graph: &Graph) -> Option<(Graph, Vec<Guide>)> {
@@ -86,9 +86,9 @@ impl<'g> Slopes<'g> {
         if !is_load && (self.judged.contains(&x.node()) || self.judged.contains(&summed)) {
             return None;
         }
+        let is_of_steps = x.builder().inspect(|graph| matches!(graph.node(summed), Node::Map(MapOp::Step, _)));
         let mean = typical(x).map_or(x.range().high.min(1.0), |typical| typical.0);
-        let parts = if is_load { objects_in_a_cell(x) } else { mean };
-        if x.shape().is_grid() && parts <= SMALL_CELL && self.of(x).is_none() {
+        if !is_load && x.shape().is_grid() && is_of_steps && mean <= FEW_STEPS {
             return None;
         }
         let height = self.of(x).map_or(x, |slope| x + slope);
@@ -110,13 +110,4 @@ fn typical(x: Expr<'_>) -> Option<(f64, f64)> {
         let count = values.broken_keys(x.node());
         (count > 0.0).then(|| (values.total_of(x.node(), |value| value.max(0.0)) / count, count))
     })
-}
-
-/// At the start, the mean number of objects in the occupied cells of a load.
-fn objects_in_a_cell(load: Expr<'_>) -> f64 {
-    let memberships = load.builder().inspect(|graph| match graph.node(load.node()) {
-        Node::Load(load) => load.groups.as_ref().map(|groups| groups.of_object.entries().len()),
-        _ => None,
-    });
-    memberships.unwrap_or(0) as f64 / typical(load).map_or(1.0, |typical| typical.1)
 }

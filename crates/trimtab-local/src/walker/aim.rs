@@ -1,7 +1,7 @@
-//! Where the cost is: the containers and objects that are worth a closer look.
+//! Where the cost is: the containers that are worth a closer look.
 
 use trimtab_eval::Screen;
-use trimtab_model::{ContainerId, ObjectId};
+use trimtab_model::ContainerId;
 
 use crate::dice::Dice;
 
@@ -62,10 +62,6 @@ pub(crate) struct Aim {
     to_shed: Vec<f64>,
     hottest: Vec<ContainerId>,
     pub recent: [ContainerId; RECENT],
-    /// Objects whose absence, when last tried, would have lowered a cost that the screen does not see.
-    pub suspects: Vec<ObjectId>,
-    /// Where in the movable objects the look for suspects goes on.
-    pub sweep: usize,
 }
 
 impl Aim {
@@ -79,8 +75,6 @@ impl Aim {
             to_shed: vec![0.0; containers],
             hottest: Vec::new(),
             recent: [ContainerId(0); RECENT],
-            suspects: Vec::new(),
-            sweep: 0,
         };
         aim.confine((0..containers as u32).map(ContainerId));
         aim

@@ -3,13 +3,18 @@
 mod aim;
 mod best;
 mod scales;
+mod sharing;
+mod suspects;
 
 use std::cmp::Ordering;
 use std::sync::Arc;
 
 use aim::Aim;
-pub(crate) use best::Snapshot;
+use best::Snapshot;
 pub(crate) use scales::{Focus, Scales, WALL};
+use sharing::Epoch;
+pub(crate) use sharing::Journal;
+use suspects::Suspects;
 use trimtab_eval::{Channel, Engine, Move};
 use trimtab_model::{ContainerId, ObjectId};
 
@@ -32,6 +37,7 @@ pub(crate) struct Walker {
     pub terrain: Arc<Terrain>,
     pub dice: Dice,
     pub aim: Aim,
+    pub suspects: Suspects,
     pub scales: Scales,
     pub focus: Focus,
     /// The prices of the focus, once they are known.
@@ -43,8 +49,8 @@ pub(crate) struct Walker {
     /// The engine's mark is always at this assignment.
     best: Snapshot,
     away_at_best: usize,
-    /// Where a shared round last agreed with the other walkers.
-    pub agreed: Option<Snapshot>,
+    /// Only during a round that is shared with other walkers.
+    epoch: Option<Epoch>,
     /// The levels that rank above the focus, each with the total that it must not pass.
     ceilings: Vec<(Channel, f64)>,
     /// Whether the present assignment must stay feasible.
@@ -63,6 +69,7 @@ impl Walker {
         let rest = 15 * engine.program().rest_work() as u64;
         Self {
             aim: Aim::new(engine.program().graph().containers()),
+            suspects: Suspects::new(engine.program().graph().objects()),
             scales: Scales::sample(&mut engine, &terrain.movable, &mut dice),
             focus: Focus::Repair,
             prices: None,
@@ -71,7 +78,7 @@ impl Walker {
             most_evaluations: u64::MAX,
             best: Snapshot::new(engine.placement().assignment()),
             away_at_best: engine.placement().away().len(),
-            agreed: None,
+            epoch: None,
             ceilings: Vec::new(),
             is_strict: false,
             is_fresh: true,
@@ -100,23 +107,6 @@ impl Walker {
         self.aim.survey(self.engine.screen());
     }
 
-    /// Limits the walker to some containers.
-    pub fn confine(&mut self, territory: &[ContainerId]) {
-        self.aim.confine(territory.iter().copied());
-        self.aim.survey(self.engine.screen());
-    }
-
-    /// Gives the walker all the containers again.
-    pub fn set_free(&mut self) {
-        self.confine(&(0..self.engine.program().graph().containers() as u32).map(ContainerId).collect::<Vec<_>>());
-    }
-
-    /// Whether one container has so many of the objects that no territory without it has much to do.
-    pub fn is_mostly_in_one_container(&self) -> bool {
-        let (placement, objects) = (self.engine.placement(), self.engine.program().graph().objects());
-        self.aim.own.members().iter().any(|&container| 4 * placement.residents(container).len() > objects)
-    }
-
     /// Lets the lanes' limits be passed, at whatever weights they are given next.
     pub fn relax(&mut self) {
         self.is_strict = false;
@@ -142,7 +132,7 @@ impl Walker {
     }
 
     /// Makes the move in `self.moves`, unless it turns out to spoil something that ranks above the focus.
-    pub fn commit(&mut self) -> bool {
+    pub fn commit(&mut self, rest_cost: f64) -> bool {
         let placement = self.engine.placement();
         self.undo.clear();
         self.undo.extend(self.moves.iter().map(|step| Move { object: step.object, to: placement.place(step.object) }));
@@ -154,12 +144,16 @@ impl Walker {
         }
         for (step, back) in self.moves.iter().zip(&self.undo) {
             self.best.note_move(step.object);
-            self.agreed.iter_mut().for_each(|agreed| agreed.note_move(step.object));
+            self.epoch.iter_mut().for_each(|epoch| epoch.agreed.note_move(step.object));
+            if rest_cost > 0.0 {
+                self.suspects.add(step.object);
+            }
             self.aim.update(self.engine.screen(), step.to);
             if self.moves.len() == 1 || self.moves[1].to != back.to {
                 self.aim.update(self.engine.screen(), back.to);
             }
         }
+        self.epoch.iter_mut().for_each(|epoch| epoch.journal.note(&self.moves, rest_cost));
         self.keep_if_best();
         true
     }
@@ -189,7 +183,7 @@ impl Walker {
         for step in moves {
             self.engine.apply(std::slice::from_ref(step));
             self.best.note_move(step.object);
-            self.agreed.iter_mut().for_each(|agreed| agreed.note_move(step.object));
+            self.epoch.iter_mut().for_each(|epoch| epoch.agreed.note_move(step.object));
         }
         self.spent.work += self.tariff.apply * moves.len() as u64;
     }

@@ -1,5 +1,8 @@
 //! Lower bounds on the objective, from the graph alone.
 
+mod cover;
+
+pub(crate) use cover::covering_bound;
 use trimtab_ir::Graph;
 
 use crate::walker::{Focus, Walker};

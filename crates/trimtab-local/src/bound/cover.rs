@@ -1,0 +1,97 @@
+//! A bound on the cost of the places in use: together they must have room for everything.
+
+use trimtab_eval::{Bend, Channel, Lane};
+use trimtab_ir::{MapOp, TOLERANCE};
+use trimtab_model::{ContainerId, ObjectId};
+
+use crate::rounds::is_hinge;
+use crate::walker::Walker;
+
+/// A bound on a level that is a charge for each place in use. The walker must be feasible, and turned to that level.
+pub(crate) fn covering_bound(walker: &Walker, level: usize) -> Option<f64> {
+    let (lanes, channel) = (walker.engine.screen().lanes(), Channel::level(level));
+    let mut own = bends(lanes).filter(|(_, bend)| bend.channel == Some(channel));
+    let (used, charge) = own.next().filter(|_| own.next().is_none() && !walker.engine.program().is_in_rest(channel))?;
+    let starts_at_zero = charge.knees.iter().all(|knee| knee.weight == 0.0 || (knee.weight > 0.0 && knee.shift == 0.0));
+    let least_scale = charge.knees.iter().filter(|knee| knee.weight > 0.0).map(|knee| knee.scale).reduce(f64::min)?;
+    if charge.op != Some(MapOp::Step) || !starts_at_zero || !sizes(walker, used)?.all(|size| size >= 0.0) {
+        return None;
+    }
+    let containers = (0..walker.engine.program().graph().containers() as u32).map(ContainerId);
+    let closed = closed_keys(walker, level);
+    let open: Vec<_> = containers.filter(|&at| !closed.iter().any(|(lane, keys)| keys[lane.key(at)])).collect();
+    let limits = bends(lanes).filter(|(_, bend)| bend.is_limit() && is_hinge(bend));
+    let covers = limits.filter_map(|(lane, limit)| {
+        let mut demand = 0.0;
+        for (size, presence) in sizes(walker, lane)?.zip(sizes(walker, used)?) {
+            // An object that does not put a place in use needs no room in one that is.
+            demand += Some(size).filter(|&size| size >= 0.0)? * f64::from(u8::from(presence * least_scale > TOLERANCE));
+        }
+        let mut places: Vec<_> = charge.knees.iter().map(|knee| (knee.weight, 0.0)).collect();
+        for &container in &open {
+            let knee = limit.knees[lane.key(container)];
+            let is_limited = knee.weight > 0.0 && knee.scale > 0.0;
+            places[used.key(container)].1 +=
+                if is_limited { (TOLERANCE - knee.shift) / knee.scale } else { f64::INFINITY };
+        }
+        Some(cheapest_cover(places, demand * (1.0 - 1e-12)))
+    });
+    let now: f64 = (0..used.keys()).map(|key| charge.knees[key].weight * charge.height(key, used.value(key))).sum();
+    covers.reduce(f64::max).map(|least| walker.engine.total(channel) - now + least)
+}
+
+fn bends(lanes: &[Lane]) -> impl Iterator<Item = (&Lane, &Bend)> {
+    lanes.iter().flat_map(|lane| lane.bends().iter().map(move |bend| (lane, bend)))
+}
+
+/// Each object's size in a lane, if that is the same wherever it is.
+fn sizes<'a>(walker: &Walker, lane: &'a Lane) -> Option<impl Iterator<Item = f64> + use<'a>> {
+    let objects = 0..walker.engine.program().graph().objects() as u32;
+    lane.has_fixed_sizes().then(|| objects.map(|object| lane.presence(ObjectId(object), ContainerId(0))))
+}
+
+/// The keys that no object can enter without making a higher level worse: its only cost is for being there, and none is.
+fn closed_keys(walker: &Walker, level: usize) -> Vec<(&Lane, Vec<bool>)> {
+    let of_level = |above: usize| {
+        let channel = Channel::level(above);
+        let mut own = bends(walker.engine.screen().lanes()).filter(|(_, bend)| bend.channel == Some(channel));
+        let (lane, cost) =
+            own.next().filter(|_| own.next().is_none() && !walker.engine.program().is_in_rest(channel))?;
+        let slopes = || cost.knees.iter().map(|knee| knee.weight * knee.scale);
+        let is_avoided =
+            slopes().enumerate().all(|(key, slope)| slope == 0.0 || (slope > 0.0 && lane.value(key) == 0.0));
+        (cost.op.is_none() && is_avoided && sizes(walker, lane)?.all(|size| size > 0.0))
+            .then(|| (lane, slopes().map(|slope| slope > 0.0).collect()))
+    };
+    (0..level).filter_map(of_level).collect()
+}
+
+/// No more than the least that `(cost, room)` places with `demand` room in all can cost.
+fn cheapest_cover(mut places: Vec<(f64, f64)>, mut demand: f64) -> f64 {
+    places.retain(|place| place.1 > 0.0);
+    places.sort_by(|a, b| (a.0 / a.1).total_cmp(&(b.0 / b.1)));
+    let mut costs = places.iter().map(|place| place.0).filter(|&cost| cost > 0.0);
+    // At one price for all, the roomiest are simply the best, and the last is paid for in full.
+    let is_uniform = costs.next().is_some_and(|first| costs.all(|cost| cost == first));
+    let mut total = 0.0;
+    for (cost, room) in places {
+        if demand > 0.0 {
+            total += if is_uniform && room.is_finite() { cost } else { cost * (demand / room).min(1.0) };
+            demand -= room;
+        }
+    }
+    total
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn equal_places_are_paid_for_whole_and_unequal_ones_by_the_share() {
+        // 25 needs three places of 10, less the 4 that are free.
+        assert_eq!(cheapest_cover(vec![(1.0, 10.0), (1.0, 10.0), (0.0, 4.0), (1.0, 10.0), (1.0, 10.0)], 25.0), 3.0);
+        // 10 at cost 1, and half of the 10 that cost 4.
+        assert_eq!(cheapest_cover(vec![(4.0, 10.0), (1.0, 10.0)], 15.0), 3.0);
+    }
+}
