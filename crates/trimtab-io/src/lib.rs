@@ -12,6 +12,7 @@
 mod atomic;
 mod json;
 mod locate;
+mod roadef;
 mod schema;
 mod source;
 mod write;
@@ -19,6 +20,7 @@ mod write;
 use std::path::Path;
 
 pub use atomic::{check_writable, write_atomically};
+pub use roadef::read_roadef;
 pub use schema::problem_schema;
 pub use source::{MAX_FILE_BYTES, Source};
 pub use trimtab_model::document::PartialAssignment;

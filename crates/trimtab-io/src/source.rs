@@ -58,6 +58,10 @@ impl Source {
         self.name.as_deref()
     }
 
+    pub(crate) fn text(&self) -> &str {
+        &self.text
+    }
+
     /// The length of its text, in bytes.
     pub fn size(&self) -> usize {
         self.text.len()

@@ -48,8 +48,8 @@ pub use trimtab_model::{
 /// Reading and writing problems and solutions.
 pub mod io {
     pub use trimtab_io::{
-        PartialAssignment, parse_assignment, parse_problem, read_assignment, read_problem, write_atomically,
-        write_problem, write_score, write_solution,
+        PartialAssignment, parse_assignment, parse_problem, read_assignment, read_problem, read_roadef,
+        write_atomically, write_problem, write_score, write_solution,
     };
 }
 

@@ -4,6 +4,7 @@
 mod backends;
 mod conformance;
 mod expressions;
+mod import;
 mod input;
 mod library;
 mod manual;

@@ -24,7 +24,7 @@ fn run_page(page: &str) -> usize {
     let mut commands = 0;
     for block in text.split("```").skip(1).step_by(2) {
         let (language, body) = block.split_once('\n').unwrap();
-        if let Some(name) = language.strip_prefix("json title=") {
+        if let Some((_, name)) = language.split_once(" title=") {
             folder.write(name.trim_matches('"'), body);
         }
         let sessions: Vec<_> = match language {

@@ -5,6 +5,7 @@ mod compare;
 mod completions;
 mod exit;
 mod export;
+mod import;
 mod input;
 mod output;
 mod progress;
@@ -32,6 +33,9 @@ enum Command {
     /// Run every built-in backend on a problem, and hold their claims against each other
     #[command(after_help = compare::HELP)]
     Compare(compare::Args),
+    /// Turn files of another format into a problem
+    #[command(subcommand)]
+    Import(import::Kind),
     /// Write a problem as a model for another solver
     Export(export::Args),
     /// List the constraints and goals, or describe one
@@ -49,6 +53,7 @@ fn main() -> ExitCode {
         Command::Score(args) => score::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Compare(args) => compare::run(&args),
+        Command::Import(kind) => import::run(&kind),
         Command::Export(args) => export::run(&args),
         Command::Specs(args) => specs::run(&args),
         Command::Schema => schema::run(),
