@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use trimtab_ir::{Interval, MapOp, ZipOp};
 
-use super::{Circuit, Definition, Linear, unit_for};
+use super::{Circuit, Definition, Linear, grain, unit_for};
 
 /// The most values that an operand may have, or the most choices of container that it may depend on.
 pub(super) const FEW: usize = 256;
@@ -52,11 +52,14 @@ impl Circuit {
             return a.clone() * inverse(divisor);
         }
         let ([a, b], [unit_a, unit_b]) = in_own_units(a, b);
-        let range = match divisors(&b) {
-            Some(values) => a.range() * Interval::around(values.into_iter().map(inverse)),
-            None => ZipOp::Divide.range(a.range(), b.range()),
+        let (range, grain) = match divisors(&b) {
+            Some(values) => {
+                let inverses = values.into_iter().map(inverse);
+                (a.range() * Interval::around(inverses.clone()), a.grain() * grain::common(inverses))
+            }
+            None => (ZipOp::Divide.range(a.range(), b.range()), 0.0),
         };
-        self.add(Definition::Quotient(Box::new([a, b])), range, 0.0) * (unit_a / unit_b)
+        self.add(Definition::Quotient(Box::new([a, b])), range, grain) * (unit_a / unit_b)
     }
 
     /// `bit × value`, for a `bit` that is 0 or 1.

@@ -66,6 +66,15 @@ impl Circuit {
                 let past = self.above(&(pair[1].clone() * sign), limit * sign);
                 Some(self.all(vec![pair[0].clone(), past]))
             }
+            // Below the least share that there can be, a share is positive when both its parts are.
+            Definition::Quotient(pair)
+                if sign > 0.0
+                    && pair[1].range().low >= 0.0
+                    && (0.0..0.99 * pair[0].grain() / pair[1].range().high).contains(&limit) =>
+            {
+                let bits = pair.iter().map(|part| self.above(part, part.grain() / 2.0)).collect();
+                Some(self.all(bits))
+            }
             Definition::Curve(op, input) if limit >= 0.0 => {
                 let (sides, root) = curve_inverse(op, &input, limit);
                 let bits = sides.iter().map(|side| self.above(&(side.clone() * sign), root * sign)).collect();

@@ -98,6 +98,8 @@ fn products_and_quotients() {
     check(|f| f.load(&ONES) * f.load(&SIGNED));
     check(|f| f.load(&SIZES) * (f.load(&SIZES) - 2.0));
     check(|f| f.load(&SIZES) / f.load(&ONES));
+    check(|f| (f.load(&SIGNED) / f.load(&ONES)).step());
+    check(|f| (f.load(&SIZES) / f.load(&ONES) - 1.75).step());
 }
 
 #[test]
