@@ -7,10 +7,12 @@ use trimtab_backend::Cancel;
 /// What one walker may spend on one round. It is over when any of the three runs out.
 #[derive(Clone, Debug)]
 pub(crate) struct Budget {
-    /// In units of about a nanosecond, but counted and not timed, so that a run can be repeated.
+    /// In units of a few nanoseconds, but counted and not timed, so that a run can be repeated.
     pub work: u64,
     /// The work that there will likely be, where another limit ends the round first.
     pub expected_work: u64,
+    /// Whether it has all that is left of the run.
+    pub is_last: bool,
     pub evaluations: Option<u64>,
     /// From when until when.
     pub period: Option<(Instant, Instant)>,
@@ -31,6 +33,13 @@ impl Spent {
 }
 
 impl Budget {
+    /// The same, with only this share of the time and the evaluations.
+    pub fn shortened(self, share: f64) -> Self {
+        let period =
+            self.period.map(|(start, end)| (start, start + end.saturating_duration_since(start).mul_f64(share)));
+        Self { period, evaluations: self.evaluations.map(|all| (all as f64 * share).ceil() as u64), ..self }
+    }
+
     /// The share that is used up; 1 or more when it is over.
     pub fn used(&self, spent: Spent) -> f64 {
         if self.cancel.is_cancelled() {

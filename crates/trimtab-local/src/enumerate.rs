@@ -10,13 +10,16 @@ use crate::walker::Walker;
 /// Enumeration is used while it is no more than this much work: some tens of milliseconds.
 const MOST_WORK: u64 = 40_000_000;
 
+/// How many assignments there are, if they can be counted.
+pub(crate) fn assignments(walker: &Walker) -> Option<u64> {
+    let containers = walker.engine.program().graph().containers() as u64;
+    containers.checked_pow(u32::try_from(walker.terrain.movable.len()).ok()?)
+}
+
 /// Whether all assignments can be tried quickly, and within the budget of evaluations.
 pub(crate) fn is_within_reach(walker: &Walker, run: &Run) -> bool {
-    let containers = walker.engine.program().graph().containers() as u64;
-    let assignments =
-        u32::try_from(walker.terrain.movable.len()).ok().and_then(|objects| containers.checked_pow(objects));
-    assignments
-        .is_some_and(|count| count <= MOST_WORK / walker.tariff.apply && count - 1 <= run.iterations.unwrap_or(count))
+    let most = (MOST_WORK / walker.tariff.apply).min(run.iterations.unwrap_or(u64::MAX));
+    assignments(walker).is_some_and(|count| count.saturating_sub(1) <= most)
 }
 
 pub(crate) fn solve(mut walker: Walker, graph: &Graph, run: &Run) -> Outcome {

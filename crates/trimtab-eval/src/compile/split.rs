@@ -12,11 +12,14 @@ use crate::kernel::{KernelPlan, Lookup, Piece, RollupPlan};
 /// Shared sums can unfold exponentially, so only this many parts of one summand are followed.
 const MAX_PARTS: usize = 1024;
 
+/// Bends, each with the channel that it adds to.
+type Bends<'g> = Vec<(Bend<'g>, Channel)>;
+
 #[derive(Default)]
 struct Gathered<'g> {
-    bends: Vec<(Bend<'g>, Channel)>,
+    bends: Bends<'g>,
     /// By the node that sums the cells: the bends that it sums, and the bends of that sum.
-    rollups: BTreeMap<NodeId, (Vec<Bend<'g>>, Vec<(Bend<'g>, Channel)>)>,
+    rollups: BTreeMap<NodeId, (Vec<Bend<'g>>, Bends<'g>)>,
 }
 
 pub(super) struct Splitter<'g> {

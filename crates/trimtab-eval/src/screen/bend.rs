@@ -81,11 +81,14 @@ impl Bend {
         // Rounding must not look like a broken row, however great its weight.
         let slack = if channel == Channel::EXCESS { TOLERANCE / 2.0 } else { 0.0 };
         let least = if piece.op == Some(MapOp::Positive) { 0.0 } else { f64::NEG_INFINITY };
-        let knee = |key: Key| Knee {
-            scale: piece.scale.at(key),
-            shift: if piece.op.is_some() { piece.shift.at(key) - slack } else { 0.0 },
-            weight: weight * piece.gain.at(key),
-            floor: piece.floor.as_ref().map_or(least, |floor| floor.at(key).max(least)),
+        let is_linear_above = matches!(piece.op, None | Some(MapOp::Positive));
+        let knee = |key: Key| {
+            let (gain, floor) =
+                (piece.gain.at(key), piece.floor.as_ref().map_or(least, |floor| floor.at(key).max(least)));
+            // The tolerance applies after the gain, so a limit takes that inside.
+            let inside = if slack > 0.0 && gain > 0.0 && piece.floor.is_none() && is_linear_above { gain } else { 1.0 };
+            let shift = if piece.op.is_some() { inside * piece.shift.at(key) - slack } else { 0.0 };
+            Knee { scale: inside * piece.scale.at(key), shift, weight: weight * gain / inside, floor }
         };
         let knees = (0..keys as u32).map(|key| knee(Key(key, 0))).chain([Knee::FREE]).collect();
         Self { op: piece.op, channel: Some(channel), knees }

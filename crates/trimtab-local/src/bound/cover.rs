@@ -30,7 +30,8 @@ pub(crate) fn covering_bound(walker: &Walker, level: usize) -> Option<f64> {
         let mut places: Vec<_> = charge.knees.iter().map(|knee| (knee.weight, 0.0)).collect();
         for &container in &open {
             let knee = limit.knees[lane.key(container)];
-            let is_limited = knee.weight > 0.0 && knee.scale > 0.0;
+            let holds = limit.height(lane.key(container), lane.value(lane.key(container))) <= TOLERANCE;
+            let is_limited = holds && knee.weight > 0.0 && knee.scale > 0.0;
             places[used.key(container)].1 +=
                 if is_limited { (TOLERANCE - knee.shift) / knee.scale } else { f64::INFINITY };
         }

@@ -1,8 +1,9 @@
-//! Lower bounds on the objective, from the graph alone.
+//! Lower bounds on the objective.
 
 mod cover;
 
 pub(crate) use cover::covering_bound;
+use trimtab_eval::Channel;
 use trimtab_ir::Graph;
 
 use crate::walker::{Focus, Walker};
@@ -12,51 +13,72 @@ const RELATIVE_GAP: f64 = 1e-6;
 /// What rounding leaves of a term whose true value is 0, for each unit of its weight.
 const ROUNDING: f64 = 1e-13;
 
-/// For each level, a value that it cannot fall below while the levels before it are no worse than they are now.
 #[derive(Clone, Debug)]
-pub(crate) struct Bounds {
-    lows: Vec<f64>,
-    /// For each level, a difference that is only rounding.
-    noise: Vec<f64>,
+struct LevelBound {
+    /// Each term at the least that its range allows.
+    plain: f64,
+    /// A better bound, which holds while no level above is worse than the value listed for it.
+    raised: Option<(f64, Vec<f64>)>,
+    /// A difference that is only rounding.
+    noise: f64,
 }
 
+/// For each level, a value that it cannot fall below unless a level above it gets worse.
+#[derive(Clone, Debug)]
+pub(crate) struct Bounds(Vec<LevelBound>);
+
 impl Bounds {
-    /// Each term at the least that its range allows.
     pub fn of(graph: &Graph) -> Self {
-        let (mut lows, mut noise) = (vec![0.0; graph.levels()], vec![ROUNDING; graph.levels()]);
-        for term in graph.terms() {
-            lows[term.level] += graph.lower_bound(term);
+        let of_level = |level| {
+            let terms = || graph.terms().iter().filter(move |term| term.level == level);
+            let least_weight = terms().map(|term| term.weight.abs()).reduce(f64::min).unwrap_or(0.0);
+            let plain = terms().fold(0.0, |sum, term| sum + graph.lower_bound(term));
+            LevelBound { plain, raised: None, noise: ROUNDING * least_weight }
+        };
+        Self((0..graph.levels()).map(of_level).collect())
+    }
+
+    /// The best bound on a level that holds where `walker` is.
+    fn at(&self, walker: &Walker, level: usize) -> f64 {
+        let is_no_worse = |(above, &then): (usize, &f64)| {
+            walker.engine.total(Channel::level(above)) <= then + walker.noise(Channel::level(above))
+        };
+        let raised = self.0[level].raised.as_ref().filter(|raised| raised.1.iter().enumerate().all(is_no_worse));
+        raised.map_or(self.0[level].plain, |raised| raised.0)
+    }
+
+    pub fn low(&self, walker: &Walker, focus: Focus) -> f64 {
+        if let Focus::Level(level) = focus { self.at(walker, level) } else { 0.0 }
+    }
+
+    /// Takes note of a bound that holds while no level above is worse than where `walker` is.
+    pub fn raise(&mut self, walker: &Walker, level: usize, bound: Option<f64>) {
+        if let Some(bound) = bound.filter(|&bound| bound > self.at(walker, level)) {
+            let above = (0..level).map(|above| walker.engine.total(Channel::level(above)));
+            self.0[level].raised = Some((bound, above.collect()));
         }
-        for (level, noise) in noise.iter_mut().enumerate() {
-            let weights = graph.terms().iter().filter(|term| term.level == level).map(|term| term.weight.abs());
-            *noise *= weights.reduce(f64::min).unwrap_or(0.0);
-        }
-        Self { lows, noise }
     }
 
-    pub fn low(&self, level: usize) -> f64 {
-        self.lows[level]
-    }
-
-    /// Takes note of another bound.
-    pub fn raise(&mut self, level: usize, bound: Option<f64>) {
-        self.lows[level] = bound.into_iter().fold(self.lows[level], f64::max);
-    }
-
-    fn is_met(&self, level: usize, value: f64) -> bool {
-        value - self.lows[level] <= RELATIVE_GAP * value.abs() + self.noise[level]
+    fn is_met(&self, walker: &Walker, level: usize, value: f64) -> bool {
+        value - self.at(walker, level) <= RELATIVE_GAP * value.abs() + self.0[level].noise
     }
 
     /// Whether a walker is at a feasible assignment at which the focus has nothing left to gain.
     pub fn is_met_by(&self, walker: &Walker, focus: Focus) -> bool {
         let value = walker.engine.total(focus.channel()) - walker.drift(focus.channel());
-        walker.engine.is_feasible() && !matches!(focus, Focus::Level(level) if !self.is_met(level, value))
+        walker.engine.is_feasible() && !matches!(focus, Focus::Level(level) if !self.is_met(walker, level, value))
     }
 
-    /// The bounds of the leading levels that are proved, given the objective of a feasible assignment.
-    pub fn proved(&self, objective: &[f64]) -> Vec<f64> {
-        let met = (0..objective.len()).take_while(|&level| self.is_met(level, objective[level])).count();
-        let lows = self.lows.iter().zip(objective).take(met + 1).take_while(|(low, _)| low.is_finite());
-        lows.map(|(&low, &value)| low.min(value)).collect()
+    /// For a feasible walker: the bounds of the leading levels, up to the first that it does not meet.
+    pub fn proved(&self, walker: &Walker) -> Vec<f64> {
+        let mut bounds = Vec::new();
+        for level in (0..self.0.len()).take_while(|&level| self.at(walker, level).is_finite()) {
+            let value = walker.engine.total(Channel::level(level));
+            bounds.push(self.at(walker, level).min(value));
+            if !self.is_met(walker, level, value) {
+                break;
+            }
+        }
+        bounds
     }
 }

@@ -40,9 +40,6 @@ impl<'a> Ascent<'a> {
     fn try_prices(&mut self, prices: &[f64]) -> f64 {
         let value = self.market.value(self.walker, prices);
         self.passes += 1;
-        if crate::rounds::knob("LOG", 0.0) > 1.0 && self.passes % 15 == 0 {
-            eprintln!("pass {} {value:.0}", self.passes);
-        }
         if value > self.value {
             self.best.copy_from_slice(prices);
             self.value = value;

@@ -6,27 +6,32 @@
 
 mod ascent;
 mod offers;
+mod rows;
 
 use ascent::Ascent;
-use offers::{Offers, slope_range};
-use trimtab_eval::{Bend, Channel, Lane};
-use trimtab_ir::{Interval, MapOp, SparseRows};
-use trimtab_model::{ContainerId, ObjectId};
+use offers::{Demand, Offers, slope_range};
+use rows::{Reading, Row};
+use trimtab_eval::{Channel, Lane};
+use trimtab_ir::{Interval, SparseRows};
+use trimtab_model::ContainerId;
 
-use crate::rounds::{is_hinge, knob};
-use crate::walker::{Focus, Walker};
+use crate::walker::Walker;
 
 /// How many of an object's cheapest places are kept as its wishes.
 const MOST_WISHES: usize = 6;
+/// What is taken off the value for each unit that cancels in it, so that rounding cannot raise the bound.
+const ROUNDING: f64 = 1e-11;
+/// The least and the most passes over the objects.
+const PASSES: (u64, u64) = (60, 3000);
 
 /// The prices of one focus, and what follows from them.
 #[derive(Debug)]
 pub(crate) struct Prices {
-    /// By lane and bend, as the engine has them with no guide: a price for each key, or none.
+    /// By lane and bend, which has the same position with a guide, as those come last: a price for each key, or none.
     by_bend: Vec<Vec<Vec<f64>>>,
     /// A value that the focus cannot fall below, unless a level above it gets worse than it is now.
     pub bound: Option<f64>,
-    /// Object → its cheapest places at these prices, in order. None if it has no better place than any other.
+    /// Object → its cheapest places at these prices, in order.
     pub wishes: SparseRows<ContainerId>,
 }
 
@@ -34,20 +39,6 @@ impl Prices {
     pub fn of(&self, lane: usize, bend: usize, key: usize) -> f64 {
         self.by_bend[lane].get(bend).and_then(|prices| prices.get(key)).copied().unwrap_or(0.0)
     }
-}
-
-/// One key of a hinge.
-struct Row {
-    bend: usize,
-    /// The position of the lane among the demands.
-    demand: usize,
-    key: usize,
-    scale: f64,
-    /// The excess when no object is present.
-    shift: f64,
-    most: f64,
-    /// A price at which a typical object would pay a small share of what a typical move costs.
-    first_step: f64,
 }
 
 struct Market {
@@ -60,14 +51,14 @@ struct Market {
     priced: Vec<f64>,
 }
 
-/// Finds prices for a level, within about `work`. The walker must be feasible. `is_over` ends it early.
+/// Finds prices for a level, within about `work`. The walker must be feasible, and turned to the level.
+/// `is_over` ends it early.
 pub(crate) fn find_prices(walker: &mut Walker, level: usize, work: u64, is_over: impl Fn() -> bool) -> Prices {
-    walker.turn_to(Focus::Level(level), 0.0);
-    let (market, upper, is_sound) = Market::open(walker, level);
-    let mut market = market;
+    let Reading { rows, priced_lanes, slopes, now: upper, is_complete } = Reading::of(walker, level);
+    let mut market = Market::new(walker, rows, Offers::new(walker, &slopes, &priced_lanes));
     let pass = (market.offers.costs.len() * (1 + market.offers.demands.len()) + 4 * market.rows.len()) as u64;
     let Ascent { best: prices, value: low, passes, .. } =
-        Ascent::run(&mut market, walker, upper, (work / pass.max(1)).clamp(60, 3000), &is_over);
+        Ascent::run(&mut market, walker, upper, (work / pass.max(1)).clamp(PASSES.0, PASSES.1), &is_over);
     walker.spent.work += pass * passes;
     market.value(walker, &prices);
     let lanes = walker.engine.screen().lanes();
@@ -79,64 +70,15 @@ pub(crate) fn find_prices(walker: &mut Walker, level: usize, work: u64, is_over:
     }
     // What the market leaves out is a constant, so the gap that it sees is the gap of the whole level.
     let gap = (upper - low).max(0.0) + 1e-11 * (upper.abs() + low.abs());
-    let bound = is_sound.then(|| walker.engine.total(Channel::level(level)) - gap);
-    if knob("LOG", 0.0) > 0.0 {
-        eprintln!("prices: passes {passes} bound {bound:?} gap {gap}");
-    }
+    let bound = is_complete.then(|| walker.engine.total(Channel::level(level)) - gap);
     Prices { by_bend, bound, wishes: market.wishes() }
 }
 
 impl Market {
-    /// The market; the present value of all that it stands for; and whether the level has nothing else that can fall.
-    fn open(walker: &Walker, level: usize) -> (Self, f64, bool) {
-        let (lanes, placement) = (walker.engine.screen().lanes(), walker.engine.placement());
-        let channel = Channel::level(level);
-        let mut is_sound = !walker.engine.program().is_in_rest(channel);
-        let (mut slopes, mut priced, mut rows, mut now) = (Vec::new(), Vec::new(), Vec::new(), 0.0);
-        for (at, lane) in lanes.iter().enumerate() {
-            let (mut slope, mut present) = (vec![0.0; lane.keys() + 1], vec![0.0; lane.keys() + 1]);
-            for (&place, object) in placement.assignment().iter().zip(0..) {
-                present[lane.key(place)] += lane.presence(ObjectId(object), place);
-            }
-            let mean_size = present.iter().map(|load| load.abs()).sum::<f64>() / placement.assignment().len() as f64;
-            let unit_price = 0.05 * walker.scales.of(channel).small / if mean_size > 0.0 { mean_size } else { 1.0 };
-            let first_row = rows.len();
-            for (position, bend) in lane.bends().iter().enumerate() {
-                let is_own = bend.channel == Some(channel);
-                let is_above =
-                    (0..level).any(|above| bend.channel == Some(Channel::level(above)) && walker.is_all_linear(above));
-                let has_price = (bend.is_limit() || is_own) && is_hinge(bend) || bend.is_limit() && bend.op.is_none();
-                for (key, knee) in
-                    bend.knees.iter().enumerate().filter(|(_, knee)| knee.weight != 0.0 && knee.scale != 0.0)
-                {
-                    let shift = knee.shift + knee.scale * (lane.value(key) - present[key]);
-                    if has_price && knee.weight > 0.0 {
-                        let most = if bend.is_limit() { f64::INFINITY } else { knee.weight };
-                        rows.push(Row {
-                            bend: position,
-                            demand: priced.len(),
-                            key,
-                            scale: knee.scale,
-                            shift,
-                            most,
-                            first_step: (unit_price / knee.scale.abs()).min(most / 4.0),
-                        });
-                    }
-                    if bend.op.is_none() && (is_own || is_above) {
-                        slope[key] += knee.weight * knee.scale;
-                        now += knee.weight * knee.scale * present[key];
-                    } else if is_own {
-                        now += knee.weight * bend.height(key, lane.value(key));
-                        is_sound &= knee.weight > 0.0 && is_never_negative(bend);
-                    }
-                }
-            }
-            priced.extend((rows.len() > first_row).then_some(at));
-            slopes.push(slope);
-        }
-        let by_key: Vec<_> = priced.iter().map(|&lane| vec![0.0; lanes[lane].keys() + 1]).collect();
-        let offers = Offers::new(walker, &slopes, &priced);
-        (Self { priced: offers.costs.clone(), offers, rows, unit_prices: by_key.clone(), loads: by_key }, now, is_sound)
+    fn new(walker: &Walker, rows: Vec<Row>, offers: Offers) -> Self {
+        let zeros = |demand: &Demand| vec![0.0; walker.engine.screen().lanes()[demand.lane].keys() + 1];
+        let by_key: Vec<_> = offers.demands.iter().map(zeros).collect();
+        Self { priced: offers.costs.clone(), offers, rows, unit_prices: by_key.clone(), loads: by_key }
     }
 
     /// The least total cost at these prices. It leaves the loads that are then chosen in `self.loads`.
@@ -146,7 +88,7 @@ impl Market {
         let mut total = 0.0;
         for (row, price) in self.rows.iter().zip(prices) {
             self.unit_prices[row.demand][row.key] += price * row.scale;
-            total += price * row.shift;
+            total += price * row.shift - ROUNDING * (price * row.shift).abs();
         }
         self.priced.copy_from_slice(&self.offers.costs);
         for (demand, unit_prices) in self.offers.demands.iter().zip(&self.unit_prices) {
@@ -196,12 +138,8 @@ impl Market {
             offers.clear();
             offers.extend(self.offers.starts[object] as usize..self.offers.starts[object + 1] as usize);
             offers.sort_by(|&a, &b| self.priced[a].total_cmp(&self.priced[b]));
-            pairs.extend(
-                offers
-                    .iter()
-                    .take(knob("WISH", MOST_WISHES as f64) as usize)
-                    .map(|&offer| (object as u32, self.offers.containers[offer])),
-            );
+            let cheapest = offers.iter().take(MOST_WISHES).map(|&offer| self.offers.containers[offer]);
+            pairs.extend(cheapest.map(|container| (object as u32, container)));
         }
         SparseRows::new(objects, pairs.into_iter())
     }
@@ -226,19 +164,5 @@ impl Extremes {
     fn cheapest(&self, sizes: Interval) -> (usize, f64, f64) {
         let (adding, taking) = (self.range.low * sizes.high.max(0.0), self.range.high * sizes.low.min(0.0));
         if adding <= taking { (self.keys[0], sizes.high.max(0.0), adding) } else { (self.keys[1], sizes.low, taking) }
-    }
-}
-
-fn is_never_negative(bend: &Bend) -> bool {
-    !matches!(bend.op, None | Some(MapOp::RoundUp))
-}
-
-impl Walker {
-    /// Whether a level is only linear costs on lanes, so that the market can hold it to its present value.
-    fn is_all_linear(&self, level: usize) -> bool {
-        let channel = Channel::level(level);
-        let mut bends = self.engine.screen().lanes().iter().flat_map(Lane::bends);
-        !self.engine.program().is_in_rest(channel)
-            && bends.all(|bend| bend.channel != Some(channel) || bend.op.is_none())
     }
 }

@@ -8,6 +8,8 @@ use crate::walker::Walker;
 
 /// How many containers in a row a shift is tried on, beside those that there is a reason to try.
 const WINDOW: usize = 24;
+/// Where prices say which places suit an object, one scan in this many looks beyond those.
+const WIDE_SCAN: usize = 8;
 /// How often a draw is repeated when it falls outside the walker's own containers.
 const DRAWS: usize = 8;
 
@@ -114,10 +116,8 @@ impl Walker {
                 scan.push(container);
             }
         };
-        if let Some(prices) = self
-            .prices
-            .as_ref()
-            .filter(|_| !self.terrain.wishes.is_empty() && !self.dice.one_in(crate::rounds::knob("WIDE", 8.0) as usize))
+        if let Some(prices) =
+            self.prices.as_ref().filter(|_| !self.terrain.wishes.is_empty() && !self.dice.one_in(WIDE_SCAN))
         {
             also.into_iter().chain(prices.wishes.row(object.index()).iter().copied()).for_each(offer);
         } else if own.members().len() <= WINDOW + WINDOW / 2 {

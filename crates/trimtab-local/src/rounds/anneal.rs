@@ -1,8 +1,8 @@
 //! Simulated annealing, of which greedy descent is the case with no heat.
 
+use super::Heat;
 use super::relaxation::Relaxation;
 use super::thermostat::Thermostat;
-use super::{Heat, knob};
 use crate::moves::{Portfolio, Source};
 use crate::walker::{Focus, Walker};
 
@@ -17,6 +17,10 @@ const COOLING: f64 = 0.01;
 /// The share of the time that a relaxed limit is broken at first, and how fast its penalty is steered to that.
 const BROKEN_AT_FIRST: f64 = 0.3;
 const PENALTY_STEP: f64 = 0.02;
+/// How many limits are broken on average when the heat is turned off.
+const BROKEN_AT_END: f64 = 0.5;
+/// Below 1, hinges stay soft for longer, and firm up faster at the end.
+const FIRMING: f64 = 0.7;
 /// The shares of a round from which on guides are dropped, hinges are as they really are, and no move goes uphill.
 const UNGUIDED: f64 = 0.85;
 const FIRM: f64 = 0.9;
@@ -41,8 +45,9 @@ impl Annealer {
             Relaxation::impose(walker, is_relaxed.then_some(1.0), heat.firmness, prices.as_deref())
         });
         let scale = walker.scales.of(focus.channel());
-        let range = (1e-4 * scale.small, 10.0 * scale.large);
-        let thermostat = Thermostat::new(0.02 * heat.firmness * scale.small, range, heat.rate * steps / 5.0);
+        let small = if heat.is_guided { walker.scales.small_with_guide(focus) } else { scale.small };
+        let range = (1e-4 * small, 10.0 * scale.large);
+        let thermostat = Thermostat::new(0.02 * heat.firmness * small, range, heat.rate * steps / 5.0);
         let portfolio = Portfolio::new(walker, |source| is_relaxed || source != Source::Broken);
         Self { heat, portfolio, thermostat, relaxation, strides: 0 }
     }
@@ -64,7 +69,7 @@ impl Annealer {
             self.portfolio.record(position, walker.spent.work - before, (-cost).max(0.0));
         }
         self.strides += 1;
-        self.thermostat.steer(self.heat.rate * knob("COOL", COOLING).powf(progress));
+        self.thermostat.steer(self.heat.rate * COOLING.powf(progress));
         if self.strides.is_multiple_of(REVIEW) {
             self.portfolio.review(walker.suspects.take_alarm());
         }
@@ -89,12 +94,12 @@ impl Annealer {
             relaxation.press(walker, 1.0 + PENALTY_STEP);
         }
         if self.strides.is_multiple_of(1 + relaxation.rows() as u64 / 256) {
-            let at_end = (knob("F1", 1.0) / relaxation.binding_rows() as f64).min(BROKEN_AT_FIRST);
+            let at_end = (BROKEN_AT_END / relaxation.binding_rows() as f64).min(BROKEN_AT_FIRST);
             let (broken, step) = match progress < QUENCH {
-                true => (BROKEN_AT_FIRST * (at_end / BROKEN_AT_FIRST).powf(progress), knob("PSTEP", PENALTY_STEP)),
+                true => (BROKEN_AT_FIRST * (at_end / BROKEN_AT_FIRST).powf(progress), PENALTY_STEP),
                 false => (0.0, 5.0 * PENALTY_STEP),
             };
-            let firmness = self.heat.firmness.powf((1.0 - progress / FIRM).max(0.0).powf(knob("FIRMPOW", 0.7)));
+            let firmness = self.heat.firmness.powf((1.0 - progress / FIRM).max(0.0).powf(FIRMING));
             relaxation.adjust(walker, firmness, (step * (1.0 - broken)).exp(), (-step * broken).exp());
         }
     }

@@ -14,21 +14,6 @@ use squeeze::Squeezer;
 
 use crate::walker::{Focus, Walker};
 
-pub(crate) fn knob_value(name: &str, default: f64) -> f64 {
-    std::env::var(format!("K_{name}")).ok().and_then(|text| text.parse().ok()).unwrap_or(default)
-}
-#[inline]
-pub(crate) fn knob(name: &'static str, default: f64) -> f64 {
-    thread_local!(static KNOWN: std::cell::RefCell<Vec<(usize, f64)>> = Default::default());
-    KNOWN.with_borrow_mut(|known| match known.iter().find(|k| k.0 == name.as_ptr().addr()) {
-        Some(k) => k.1,
-        None => {
-            known.push((name.as_ptr().addr(), knob_value(name, default)));
-            known[known.len() - 1].1
-        }
-    })
-}
-
 /// The settings of one annealing.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Heat {

@@ -6,7 +6,6 @@
 
 use trimtab_model::ContainerId;
 
-use super::knob;
 use super::relaxation::{Relaxation, is_hinge};
 use crate::moves::{Portfolio, Source, Tactic, Target};
 use crate::walker::{Focus, Walker};
@@ -57,7 +56,7 @@ impl Squeezer {
             steps: 0,
             idle: 0,
             since_kick: 0,
-            patience: knob("PAT", PATIENCE as f64) as u64,
+            patience: PATIENCE,
         }
     }
 
@@ -92,15 +91,15 @@ impl Squeezer {
         }
         (self.steps, self.since_kick) = (self.steps + 1, self.since_kick + 1);
         self.idle = if has_moved { 0 } else { self.idle + 1 };
-        if self.idle >= knob("IDLE", IDLE_STEPS as f64) as u64 {
+        if self.idle >= IDLE_STEPS {
             self.idle = 0;
-            self.relaxation.press(walker, knob("PRESS", PRESSURE));
+            self.relaxation.press(walker, PRESSURE);
         }
         if self.steps.is_multiple_of(REVIEW) {
             self.portfolio.review(false);
         }
         if self.steps.is_multiple_of(RELIEF_STEPS * self.relaxation.rows() as u64 + STRIDE) {
-            self.relaxation.adjust(walker, 1.0, 1.0, knob("DECAY", RELIEF));
+            self.relaxation.adjust(walker, 1.0, 1.0, RELIEF);
             walker.aim.survey(walker.engine.screen());
         }
     }

@@ -38,9 +38,8 @@ impl Leg {
 ///
 /// Territories keep the lanes apart, but not a group that is in several, nor a total over all containers.
 pub(super) fn merge(team: &mut Team, legs: &[Leg], before: Totals) -> bool {
-    team.each(|at, walker| {
-        legs.iter().enumerate().filter(|leg| leg.0 != at).for_each(|(_, leg)| walker.force(&leg.moves));
-    });
+    // In the same order everywhere, so that all agree even on an object that two have moved.
+    team.each(|_, walker| legs.iter().for_each(|leg| walker.force(&leg.moves)));
     let leader = team.leader_mut();
     let [broken, focus] = changes(leader, before);
     let sum = |part: fn(&Leg) -> f64| legs.iter().map(part).sum::<f64>();

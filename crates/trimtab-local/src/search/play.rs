@@ -5,13 +5,13 @@ use super::team::{Reporter, Team};
 use super::territory::Blocks;
 use crate::budget::{Budget, Spent};
 use crate::dice::Dice;
-use crate::rounds::{Recipe, Round, knob};
+use crate::rounds::{Recipe, Round};
 use crate::walker::Walker;
 
 /// The work of a typical step.
 const STEP_WORK: f64 = 300.0;
 /// Territories are dealt again up to this many times in a round, as long as that is little work beside the search.
-const EPOCHS: f64 = 40.0;
+const EPOCHS: u64 = 40;
 const EPOCH_WORK_PER_CONTAINER: u64 = 1000;
 /// After this many merges in a row have failed, the walkers go their own ways.
 const MOST_CLASHES: u32 = 2;
@@ -70,7 +70,7 @@ impl Play<'_> {
         let walkers = team.walkers.len();
         let mut parts = self.begin(team, &vec![recipe; walkers]);
         let least_work = EPOCH_WORK_PER_CONTAINER * team.leader().engine.program().graph().containers() as u64;
-        let epochs = (self.budget.expected_work / least_work).clamp(1, knob("EPOCHS", EPOCHS) as u64);
+        let epochs = (self.budget.expected_work / least_work).clamp(1, EPOCHS);
         let epochs = if recipe.style.needs_one_epoch() { 1 } else { epochs };
         team.each(|_, walker| walker.agree());
         let mut clashes = 0;

@@ -181,11 +181,14 @@ impl Walker {
     /// Makes moves without asking what they cost. The containers must be surveyed afterwards.
     pub fn force(&mut self, moves: &[Move]) {
         for step in moves {
+            if self.engine.placement().place(step.object) == step.to {
+                continue;
+            }
+            self.spent.work += self.tariff.apply;
             self.engine.apply(std::slice::from_ref(step));
             self.best.note_move(step.object);
             self.epoch.iter_mut().for_each(|epoch| epoch.agreed.note_move(step.object));
         }
-        self.spent.work += self.tariff.apply * moves.len() as u64;
     }
 
     /// Keeps the present assignment if it is better than the best so far, or as good with fewer moves.
@@ -238,9 +241,9 @@ impl Walker {
 
     /// Goes to `assignment`, and takes that for the best.
     pub fn adopt(&mut self, assignment: &[ContainerId]) {
-        let pairs = self.engine.placement().assignment().iter().zip(assignment).zip(0..);
-        let differing = pairs.filter(|((here, there), _)| here != there);
-        let moves: Vec<_> = differing.map(|((_, &to), object)| Move { object: ObjectId(object), to }).collect();
+        let differs = |step: &Move| self.engine.placement().place(step.object) != step.to;
+        let moves = assignment.iter().zip(0..).map(|(&to, object)| Move { object: ObjectId(object), to });
+        let moves: Vec<_> = moves.filter(differs).collect();
         self.force(&moves);
         self.keep();
     }

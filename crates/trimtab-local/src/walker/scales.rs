@@ -42,6 +42,8 @@ pub(crate) struct Scale {
     pub small: f64,
     pub typical: f64,
     pub large: f64,
+    /// If not, the sizes are a guess.
+    is_sampled: bool,
 }
 
 impl Scale {
@@ -87,6 +89,12 @@ impl Scales {
         self.by_channel[channel.index()]
     }
 
+    /// A small change in the focus or, if that is finer, in its guide.
+    pub fn small_with_guide(&self, focus: Focus) -> f64 {
+        let (own, guide) = (self.of(focus.channel()), self.of(focus.guide()));
+        if guide.is_sampled { own.small.min(guide.small) } else { own.small }
+    }
+
     /// Weights by channel, in which the focus counts 1, its guide `guide`, and no limit may be passed.
     pub fn weights(&self, focus: Focus, guide: f64) -> Vec<f64> {
         let mut weights = vec![0.0; self.by_channel.len()];
@@ -120,5 +128,5 @@ fn scale_of(mut seen: Vec<f64>, guess: f64) -> Scale {
     let large = seen.last().copied().filter(|&large| large > 1e-13 * guess).unwrap_or(guess);
     seen.retain(|&change| change > 1e-13 * guess.min(large));
     let at = |share: usize| seen.get(seen.len() / share).copied().unwrap_or(guess);
-    Scale { small: at(8), typical: at(2), large }
+    Scale { small: at(8), typical: at(2), large, is_sampled: !seen.is_empty() }
 }

@@ -81,7 +81,6 @@ impl Walker {
         way.reverse();
         way.sort_by_key(|step| step.object);
         way.dedup_by_key(|step| step.object);
-        way.retain(|step| self.engine.placement().place(step.object) != step.to);
         self.force(&way);
     }
 

@@ -1,0 +1,102 @@
+//! Reading a level's lanes as linear costs and rows that get prices.
+
+use trimtab_eval::{Bend, Channel, Lane};
+use trimtab_ir::{MapOp, TOLERANCE};
+use trimtab_model::ObjectId;
+
+use crate::rounds::is_hinge;
+use crate::walker::Walker;
+
+/// A row's first price step costs a typical object this share of a small move.
+const FIRST_STEP: f64 = 0.05;
+
+/// One key of a hinge.
+pub(super) struct Row {
+    pub bend: usize,
+    /// The position of the lane among those that have rows.
+    pub demand: usize,
+    pub key: usize,
+    pub scale: f64,
+    /// The excess when no object is present.
+    pub shift: f64,
+    /// The highest price that is still a lower bound.
+    pub most: f64,
+    pub first_step: f64,
+}
+
+/// What the market sees of a level.
+pub(super) struct Reading {
+    pub rows: Vec<Row>,
+    /// The lanes that have rows.
+    pub priced_lanes: Vec<usize>,
+    /// For each lane and key, the cost of a unit of load. Levels above count at their great weights: holding them to
+    /// their present values is one more row, whose price is fixed.
+    pub slopes: Vec<Vec<f64>>,
+    /// The present value of all that the market stands for.
+    pub now: f64,
+    /// Whether the level has nothing else that can fall, so that the market bounds it.
+    pub is_complete: bool,
+}
+
+impl Reading {
+    /// The walker must be feasible, and turned to the level.
+    pub fn of(walker: &Walker, level: usize) -> Self {
+        let is_complete = !walker.engine.program().is_in_rest(Channel::level(level));
+        let mut reading =
+            Self { rows: Vec::new(), priced_lanes: Vec::new(), slopes: Vec::new(), now: 0.0, is_complete };
+        let above = (0..level).map(Channel::level).filter(|&channel| is_all_linear(walker, channel));
+        let above: Vec<_> = above.map(Some).collect();
+        for (at, lane) in walker.engine.screen().lanes().iter().enumerate() {
+            let rows = reading.rows.len();
+            reading.add(walker, lane, &above);
+            reading.priced_lanes.extend((reading.rows.len() > rows).then_some(at));
+        }
+        reading
+    }
+
+    fn add(&mut self, walker: &Walker, lane: &Lane, above: &[Option<Channel>]) {
+        let (channel, assignment) = (walker.focus.channel(), walker.engine.placement().assignment());
+        let (mut slopes, mut present) = (vec![0.0; lane.keys() + 1], vec![0.0; lane.keys() + 1]);
+        for (&place, object) in assignment.iter().zip(0..) {
+            present[lane.key(place)] += lane.presence(ObjectId(object), place);
+        }
+        let mean_size = present.iter().map(|load| load.abs()).sum::<f64>() / assignment.len() as f64;
+        let step = FIRST_STEP * walker.scales.of(channel).small / if mean_size > 0.0 { mean_size } else { 1.0 };
+        for (position, bend) in lane.bends().iter().enumerate() {
+            let (is_own, is_hinge) = (bend.channel == Some(channel), is_hinge(bend));
+            for (key, knee) in bend.knees.iter().enumerate().filter(|(_, knee)| knee.weight != 0.0 && knee.scale != 0.0)
+            {
+                let height = bend.height(key, lane.value(key));
+                if bend.op.is_none() && (is_own || above.contains(&bend.channel)) {
+                    slopes[key] += knee.weight * knee.scale;
+                    self.now += knee.weight * knee.scale * present[key];
+                } else if is_own {
+                    self.now += knee.weight * height;
+                    self.is_complete &= knee.weight > 0.0 && is_never_negative(bend);
+                }
+                // Each piece of a requirement is at its least wherever that is met, as it is now.
+                let (shift, most) = match (bend.is_limit(), bend.op) {
+                    (true, None) => (-height - TOLERANCE, f64::INFINITY),
+                    (true, _) if is_hinge && height <= TOLERANCE => (knee.shift - TOLERANCE, f64::INFINITY),
+                    (false, _) if is_hinge && is_own => (knee.shift, knee.weight),
+                    _ => continue,
+                };
+                let (scale, demand) = (knee.scale, self.priced_lanes.len());
+                let (shift, first_step) =
+                    (shift + scale * (lane.value(key) - present[key]), (step / scale.abs()).min(most / 4.0));
+                let row = Row { bend: position, demand, key, scale, shift, most, first_step };
+                self.rows.extend((knee.weight > 0.0).then_some(row));
+            }
+        }
+        self.slopes.push(slopes);
+    }
+}
+
+fn is_never_negative(bend: &Bend) -> bool {
+    !matches!(bend.op, None | Some(MapOp::RoundUp))
+}
+
+fn is_all_linear(walker: &Walker, channel: Channel) -> bool {
+    let mut bends = walker.engine.screen().lanes().iter().flat_map(Lane::bends);
+    !walker.engine.program().is_in_rest(channel) && bends.all(|bend| bend.channel != Some(channel) || bend.op.is_none())
+}

@@ -1,0 +1,80 @@
+//! Fitting the rounds to the run's limits.
+
+use std::time::{Duration, Instant};
+
+use trimtab_backend::Run;
+use trimtab_model::StopReason;
+
+use super::team::Team;
+use crate::budget::Budget;
+
+/// A round is the last if less than this many times its work is left.
+const LAST_ROUND: f64 = 5.0;
+/// A round that shares what is left with other focuses still gets this much.
+const LEAST_WORK: u64 = 5000;
+/// Tidying gets at most one part in this many of the time.
+const TIDYING_SHARE: u32 = 25;
+
+pub(super) struct Limits<'a> {
+    run: &'a Run,
+    started: Instant,
+    /// Nanoseconds for each unit of work, as last measured. It is used only where there is a deadline.
+    pace: f64,
+}
+
+impl<'a> Limits<'a> {
+    pub fn new(run: &'a Run, started: Instant) -> Self {
+        Self { run, started, pace: 4.0 }
+    }
+
+    /// Takes note that a round that was to have `expected` work did `work` in `time`.
+    pub fn learn(&mut self, time: Duration, work: u64, expected: u64) {
+        // A round that had little to do says little.
+        let prior = expected as f64 / 4.0 + 1.0;
+        self.pace = (time.as_nanos() as f64 + self.pace * prior) / (work as f64 + prior);
+    }
+
+    /// The end of the search, which leaves time for tidying.
+    pub fn deadline(&self, team: &Team) -> Option<Instant> {
+        let leader = team.leader();
+        let tidying = Duration::from_nanos(leader.engine.placement().away().len() as u64 * leader.tariff.apply);
+        self.run.deadline.map(|end| end - tidying.min(end.saturating_duration_since(self.started) / TIDYING_SHARE))
+    }
+
+    pub fn must_stop(&self, team: &Team) -> Option<StopReason> {
+        let is_late = self.deadline(team).is_some_and(|deadline| Instant::now() >= deadline);
+        self.run.must_stop(team.evaluations()).or(is_late.then_some(StopReason::TimeLimit))
+    }
+
+    fn evaluations_left(&self, team: &Team) -> Option<u64> {
+        self.run.iterations.map(|all| all - team.evaluations())
+    }
+
+    /// About how much more work each walker can do.
+    pub fn work_left(&self, team: &Team) -> f64 {
+        let time = self.deadline(team).map(|end| end.saturating_duration_since(Instant::now()));
+        let by_time = time.map_or(f64::INFINITY, |time| time.as_nanos() as f64 / self.pace);
+        self.evaluations_left(team).map_or(by_time, |left| by_time.min(left as f64 * team.work_per_evaluation()))
+    }
+
+    /// The budget of a round that would like `work`. If too little would be left for a longer one, it gets all that
+    /// there is, or half of that while other focuses are waiting.
+    pub fn budget(&self, team: &Team, work: u64, others_wait: bool) -> Budget {
+        let left = self.work_left(team);
+        let is_short = left < LAST_ROUND * work as f64;
+        let (expected_work, most_work) = match (is_short, others_wait) {
+            (false, _) => (work, work),
+            // The limit that is really there ends it, unless its moves stop counting as evaluations.
+            (true, false) => (left as u64, (8.0 * left) as u64 + LEAST_WORK),
+            (true, true) => [(left as u64 / 2).min(work).max(LEAST_WORK); 2].into(),
+        };
+        Budget {
+            work: most_work,
+            expected_work,
+            is_last: is_short && !others_wait,
+            evaluations: self.evaluations_left(team),
+            period: self.deadline(team).map(|deadline| (Instant::now(), deadline)),
+            cancel: self.run.cancel.clone(),
+        }
+    }
+}
