@@ -1,8 +1,10 @@
 //! The general propagator: carries a move through any nodes, stage by stage.
 
+mod edits;
 mod plan;
 mod ranked;
 mod reader;
+mod rows;
 mod setup;
 mod store;
 mod tide;
@@ -41,7 +43,8 @@ pub(crate) struct General {
     touched_stores: Vec<usize>,
     touched_states: Vec<usize>,
     keys: Vec<Key>,
-    products: Vec<(Key, [f64; 2])>,
+    /// The keys at which the stage in hand changes something, with the values before and after.
+    found: Vec<(Key, [f64; 2])>,
     registers: Vec<[f64; 2]>,
     reached: Vec<u32>,
 }
@@ -94,11 +97,9 @@ impl General {
 
     #[inline]
     fn wrote(&mut self, plan: &GeneralPlan, store: usize) {
-        if self.stores[store].is_touched() {
+        if !self.stores[store].edits().is_empty() {
             self.touched_stores.push(store);
-            if self.stores[store].changed().next().is_some() {
-                plan.stores[store].readers.iter().for_each(|&stage| self.due[stage / 64] |= 1 << (stage % 64));
-            }
+            plan.stores[store].readers.iter().for_each(|&stage| self.due[stage / 64] |= 1 << (stage % 64));
         }
     }
 
@@ -123,18 +124,19 @@ impl General {
     }
 
     fn pointwise(&mut self, stage: usize, reader: &Reader, output: &Output) {
-        reader.dirty_keys(&self.stores, &mut self.keys);
+        reader.find_changes(&self.stores, &mut self.registers, &mut self.keys, &mut self.found);
+        if self.found.is_empty() {
+            return;
+        }
         let (mut sum, mut count) = (0.0, 0.0);
-        for &key in &self.keys {
-            let [old, new] = reader.read(&self.stores, &mut self.registers, key);
+        for (key, [old, new]) in self.found.drain(..) {
             match (output, &mut self.states[stage]) {
-                _ if old == new => {}
                 (Output::Channels(_), _) => {
                     sum += new - old;
                     count += MapOp::Step.apply(new) - MapOp::Step.apply(old);
                 }
-                (Output::Fold(_, route, store), StageState::Ranked(rankings)) => route.targets(key, |to, weight| {
-                    rankings.replace(&mut self.stores[*store], to, weight * old, weight * new);
+                (Output::Fold(_, route, _), StageState::Ranked(rankings)) => route.targets(key, |to, weight| {
+                    rankings.replace(to, weight * old, weight * new);
                 }),
                 (Output::Fold(_, route, store), _) => route.targets(key, |to, weight| {
                     self.stores[*store].add(to, weight * (new - old), arrivals(old, new));
@@ -156,10 +158,9 @@ impl General {
 
     fn tide(&mut self, stage: usize, level: &Reader, threshold_of: &Reader, weights: &[f64], output: &Output) {
         let StageState::Tides { tides, threshold, levels } = &mut self.states[stage] else { return };
-        level.dirty_keys(&self.stores, &mut self.keys);
+        level.find_changes(&self.stores, &mut self.registers, &mut self.keys, &mut self.found);
         levels.clear();
-        let read = |key: &Key| (key.0, weights[key.0 as usize], level.read(&self.stores, &mut self.registers, *key));
-        levels.extend(self.keys.iter().map(read));
+        levels.extend(self.found.drain(..).map(|(key, values)| (key.0, weights[key.0 as usize], values)));
         *threshold = threshold_of.read(&self.stores, &mut self.registers, Key(0, 0))[1];
         let change: f64 = tides.iter().map(|tide| tide.change(*threshold, levels)).sum();
         self.touched_states.push(stage);
@@ -179,9 +180,9 @@ impl General {
         self.keys.sort_unstable();
         self.keys.dedup();
         for entry in &self.keys {
-            for_each_product(&self.stores, sides, left_side, entry.0, |key, values| self.products.push((key, values)));
+            for_each_product(&self.stores, sides, left_side, entry.0, |key, values| self.found.push((key, values)));
         }
-        for (key, [old, new]) in self.products.drain(..).filter(|product| product.1[0] != product.1[1]) {
+        for (key, [old, new]) in self.found.drain(..).filter(|product| product.1[0] != product.1[1]) {
             self.stores[store].add(key, new - old, arrivals(old, new));
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
-use trimtab_ir::{Fold, Formula, Graph, Load, Node, NodeId, Route, Shape, Values, ZipOp};
+use trimtab_ir::{Fold, Formula, Graph, Load, Node, NodeId, Route, Shape, Step, Values, ZipOp};
 
 use super::tide::TidePattern;
 use crate::compile::Summand;
@@ -31,6 +31,8 @@ pub(super) struct Reader {
     pub inputs: Vec<Input>,
     /// Whether the cells that no input holds keep their value, whatever is repeated across them.
     pub has_still_background: bool,
+    /// An aligned input, by position and store, whose zeros make the formula 0 whatever the others are.
+    pub mask: Option<(usize, usize)>,
 }
 
 #[derive(Debug)]
@@ -199,8 +201,25 @@ impl Planner<'_> {
             };
             aligned(&inputs).for_each(|store| self.stores[store].listed[side] = true);
         }
-        Reader { node, sizes: graph.sizes(shape), formula, inputs, has_still_background }
+        let mask = inputs.iter().enumerate().find_map(|(position, input)| match *input {
+            Input::Aligned(store) if vanishes_with(&formula, position) => Some((position, store)),
+            _ => None,
+        });
+        Reader { node, sizes: graph.sizes(shape), formula, inputs, has_still_background, mask }
     }
+}
+
+/// Whether a formula is 0 wherever one of its inputs is.
+fn vanishes_with(formula: &Formula, input: usize) -> bool {
+    let mut is_zero: Vec<_> = (0..formula.inputs.len()).map(|position| position == input).collect();
+    for &step in &formula.steps {
+        is_zero.push(match step {
+            Step::Map(op, x) => is_zero[x as usize] && op.apply(0.0) == 0.0,
+            Step::Zip(ZipOp::Multiply | ZipOp::Divide, a, b) => is_zero[a as usize] || is_zero[b as usize],
+            Step::Zip(_, a, b) => is_zero[a as usize] && is_zero[b as usize],
+        });
+    }
+    is_zero[formula.registers() - 1]
 }
 
 pub(super) fn aligned(inputs: &[Input]) -> impl Iterator<Item = usize> + '_ {

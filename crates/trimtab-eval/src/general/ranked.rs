@@ -1,15 +1,16 @@
 //! Maxima, n-th largest values and sums of the largest, kept as sorted lists.
 
+use rustc_hash::FxHashMap;
 use trimtab_ir::{Fold, Key};
 
 use super::store::Store;
 
-/// For each slot of a store, the values other than 0 that arrive there, largest first.
+/// For each key at which values other than 0 arrive, those values, largest first.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Rankings {
-    lists: Vec<Vec<f64>>,
-    /// What this trial replaces: key, slot, old value, new value.
-    pending: Vec<(Key, usize, f64, f64)>,
+    lists: FxHashMap<u64, Vec<f64>>,
+    /// What this trial replaces: key, old value, new value.
+    pending: Vec<(Key, f64, f64)>,
     head: Vec<f64>,
 }
 
@@ -18,42 +19,36 @@ impl Rankings {
     pub fn new(store: &mut Store, arrivals: impl Iterator<Item = (Key, f64)>) -> Self {
         let mut rankings = Self::default();
         for (key, value) in arrivals.filter(|arrival| arrival.1 != 0.0) {
-            rankings.list(store.seed(key, 0.0, 1)).push(value);
+            store.seed(key, 1);
+            rankings.lists.entry(key.packed()).or_insert_with(|| Vec::with_capacity(1)).push(value);
         }
-        rankings.lists.iter_mut().for_each(|list| list.sort_unstable_by(|a, b| b.total_cmp(a)));
+        rankings.lists.values_mut().for_each(|list| list.sort_unstable_by(|a, b| b.total_cmp(a)));
         rankings
     }
 
-    fn list(&mut self, slot: usize) -> &mut Vec<f64> {
-        self.lists.resize_with(self.lists.len().max(slot + 1), Vec::new);
-        &mut self.lists[slot]
-    }
-
     #[inline]
-    pub fn replace(&mut self, store: &mut Store, key: Key, old: f64, new: f64) {
-        let slot = store.slot(key);
-        self.list(slot);
-        self.pending.push((key, slot, old, new));
+    pub fn replace(&mut self, key: Key, old: f64, new: f64) {
+        self.pending.push((key, old, new));
     }
 
     /// Works out the new value of each key at which something was replaced. The lists stay as they are.
     pub fn conclude(&mut self, store: &mut Store, fold: Fold, fan_in: impl Fn(Key) -> usize) {
         let Fold::Ranked { to: needed, .. } = fold else { return };
-        self.pending.sort_by_key(|change| change.1);
-        for changes in self.pending.chunk_by(|a, b| a.1 == b.1) {
-            let (key, slot, ..) = changes[0];
-            let list = &self.lists[slot];
+        self.pending.sort_by_key(|change| change.0.packed());
+        for changes in self.pending.chunk_by(|a, b| a.0 == b.0) {
+            let key = changes[0].0;
+            let list = self.lists.get(&key.packed()).map_or(&[][..], Vec::as_slice);
             // Even if every change takes one of these away, the ranks that count are among them and the new values.
             self.head.clear();
             self.head.extend(&list[..list.len().min(needed as usize + changes.len())]);
             let mut arrived = 0;
-            for &(.., old, _) in changes.iter().filter(|change| change.2 != 0.0) {
+            for &(_, old, _) in changes.iter().filter(|change| change.1 != 0.0) {
                 arrived -= 1;
                 if let Some(at) = position(&self.head, old) {
                     self.head.remove(at);
                 }
             }
-            for &(.., new) in changes.iter().filter(|change| change.3 != 0.0) {
+            for &(.., new) in changes.iter().filter(|change| change.2 != 0.0) {
                 arrived += 1;
                 self.head.insert(self.head.partition_point(|&value| value > new), new);
             }
@@ -65,8 +60,8 @@ impl Rankings {
 
     /// Ends the trial, and keeps its changes or drops them.
     pub fn settle(&mut self, keep: bool) {
-        for (_, slot, old, new) in self.pending.drain(..).filter(|_| keep) {
-            let list = &mut self.lists[slot];
+        for (key, old, new) in self.pending.drain(..).filter(|_| keep) {
+            let list = self.lists.entry(key.packed()).or_default();
             let to = list.partition_point(|&value| value > new);
             match (position(list, old).filter(|_| old != 0.0), new != 0.0) {
                 (Some(from), true) if to > from => {
@@ -80,6 +75,9 @@ impl Rankings {
                 (Some(from), false) => _ = list.remove(from),
                 (None, true) => list.insert(to, new),
                 (None, false) => {}
+            }
+            if list.is_empty() {
+                self.lists.remove(&key.packed());
             }
         }
     }

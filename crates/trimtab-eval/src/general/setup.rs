@@ -27,16 +27,12 @@ impl General {
 fn with_values(plan: &StorePlan, values: &Values<'_>) -> Store {
     let (graph, node) = (values.graph(), plan.node);
     let shape = graph.shape(node);
-    let mut store = Store::new(graph.sizes(shape), shape.is_grid(), plan.listed);
-    let cells = values.nonzero(node);
-    store.reserve(cells.len());
     let is_single = graph.is_constant(node) || graph.node(node).is_pointwise();
-    for (key, value) in cells {
-        store.seed(key, value, i32::from(is_single));
-    }
+    let mut store =
+        Store::new(graph.sizes(shape), shape.is_grid(), plan.listed, &values.nonzero(node), is_single.into());
     if let Node::Load(load) = graph.node(node) {
         load.for_each_object(graph.objects(), |object| {
-            load.cells(graph, object, values.assignment()[object.index()], |key, _| _ = store.seed(key, 0.0, 1));
+            load.cells(graph, object, values.assignment()[object.index()], |key, _| store.seed(key, 1));
         });
     }
     store
@@ -45,7 +41,7 @@ fn with_values(plan: &StorePlan, values: &Values<'_>) -> Store {
 fn start(stage: &Stage, stores: &mut [Store], values: &Values<'_>) -> StageState {
     let graph = values.graph();
     let never_empty = |store: &mut Store, keys: usize| {
-        (0..keys as u32).for_each(|key| _ = store.seed(Key(key, 0), 0.0, Tally::UNCOUNTED));
+        (0..keys as u32).for_each(|key| store.seed(Key(key, 0), Tally::UNCOUNTED));
     };
     match stage {
         Stage::Pointwise(reader, Output::Fold(Fold::Sum, route, store)) => {
@@ -56,7 +52,7 @@ fn start(stage: &Stage, stores: &mut [Store], values: &Values<'_>) -> StageState
                 Route::All if has_background => never_empty(&mut stores[*store], 1),
                 Route::Keep(side) if has_background => never_empty(&mut stores[*store], reader.sizes[*side]),
                 _ => values.nonzero(reader.node).into_iter().for_each(|(key, _)| {
-                    route.targets(key, |target, _| _ = stores[*store].seed(target, 0.0, 1));
+                    route.targets(key, |target, _| stores[*store].seed(target, 1));
                 }),
             }
         }
@@ -85,7 +81,7 @@ fn start(stage: &Stage, stores: &mut [Store], values: &Values<'_>) -> StageState
             for entry in 0..stores[sides[0].0].size(sides[0].1) as u32 {
                 super::for_each_product(stores, sides, left_side, entry, |key, _| products.push(key));
             }
-            products.into_iter().for_each(|key| _ = stores[store].seed(key, 0.0, 1));
+            products.into_iter().for_each(|key| stores[store].seed(key, 1));
         }
     }
     StageState::None

@@ -1,63 +1,46 @@
 //! The values of one node, before and after the move on trial.
 
-use rustc_hash::FxHashMap;
 use trimtab_ir::Key;
 
+use super::edits::{Edit, Edits};
+use super::rows::Rows;
 use crate::kernel::Tally;
 
-/// A grid with no more cells than this is held in full.
+/// A grid is held in full if it has no more cells than this, or no more than `DENSE_FACTOR` for each that is in use.
 const DENSE_CELLS: usize = 1 << 10;
-const END: u32 = u32::MAX;
-
-#[derive(Clone, Copy, Debug, Default)]
-struct Slot {
-    key: Key,
-    now: Tally,
-    /// The same as `now`, except during a trial.
-    next: Tally,
-    is_touched: bool,
-}
-
-/// For one side of a sparse grid, the slots of each index as a doubly linked list.
-#[derive(Clone, Debug)]
-struct Chains {
-    side: usize,
-    first: Vec<u32>,
-    /// For each slot, the one before and the one after.
-    links: Vec<[u32; 2]>,
-}
+const DENSE_FACTOR: usize = 4;
 
 #[derive(Clone, Debug)]
-struct Sparse {
-    slot_of: FxHashMap<u64, u32>,
-    free: Vec<u32>,
-    chains: Vec<Chains>,
+enum Cells {
+    /// With the step from one index to the next on each side. Those of the shorter side lie together.
+    Dense(Vec<Tally>, [usize; 2]),
+    /// With the same cells by the other side, if they are listed along both.
+    Sparse(Rows, Option<Rows>),
 }
 
+/// A trial leaves the cells as they are, and reads only those that a later stage asks for.
 #[derive(Clone, Debug)]
 pub(super) struct Store {
     sizes: [usize; 2],
-    slots: Vec<Slot>,
-    sparse: Option<Sparse>,
-    touched: Vec<u32>,
+    cells: Cells,
+    edits: Edits,
 }
 
 impl Store {
-    /// All zeros. `listed` says on which sides [`Self::for_each_along`] will be asked for.
-    pub fn new(sizes: [usize; 2], is_grid: bool, listed: [bool; 2]) -> Self {
-        if is_grid && sizes[0] * sizes[1] > DENSE_CELLS {
-            let chains = |side: usize| Chains { side, first: vec![END; sizes[side]], links: Vec::new() };
-            let chains = (0..2).filter(|&side| listed[side]).map(chains).collect();
-            let sparse = Sparse { slot_of: FxHashMap::default(), free: Vec::new(), chains };
-            return Self { sizes, slots: Vec::new(), sparse: Some(sparse), touched: Vec::new() };
-        }
-        let keys = (0..sizes[0] as u32).flat_map(|row| (0..sizes[1] as u32).map(move |column| Key(row, column)));
-        Self {
-            sizes,
-            slots: keys.map(|key| Slot { key, ..Slot::default() }).collect(),
-            sparse: None,
-            touched: Vec::new(),
-        }
+    /// A store of these values, each with `count` parts. `listed` says on which sides [`Self::for_each_along`] is used.
+    pub fn new(sizes: [usize; 2], is_grid: bool, listed: [bool; 2], values: &[(Key, f64)], count: i32) -> Self {
+        let longer = usize::from(sizes[1] > sizes[0]);
+        let cells = if is_grid && sizes[0] * sizes[1] > DENSE_CELLS.max(DENSE_FACTOR * values.len()) {
+            let rows = |side: usize| Rows::new(side, sizes[side], values.iter().map(|cell| cell.0));
+            let side = if listed[1 - longer] && !listed[longer] { 1 - longer } else { longer };
+            Cells::Sparse(rows(side), listed[1 - side].then(|| rows(1 - side)))
+        } else {
+            let steps = if longer == 0 { [sizes[1], 1] } else { [1, sizes[0]] };
+            Cells::Dense(vec![Tally::default(); sizes[0] * sizes[1]], steps)
+        };
+        let mut store = Self { sizes, cells, edits: Edits::default() };
+        values.iter().for_each(|&(key, value)| store.cells.set(key, Tally { value, count }));
+        store
     }
 
     /// The number of indices on a side.
@@ -65,143 +48,94 @@ impl Store {
         self.sizes[side]
     }
 
-    /// Makes room for this many cells.
-    pub fn reserve(&mut self, cells: usize) {
-        if let Some(sparse) = &mut self.sparse {
-            sparse.slot_of.reserve(cells);
-            self.slots.reserve(cells);
-        }
-    }
-
-    /// Adds to a key outside any trial, for setting up. Gives its slot.
-    pub fn seed(&mut self, key: Key, value: f64, count: i32) -> usize {
-        let position = self.slot(key);
-        let slot = &mut self.slots[position];
-        slot.now.add(value, count);
-        slot.next = slot.now;
-        position
-    }
-
-    /// The slot of a key, which is made if there is none.
-    #[inline]
-    pub fn slot(&mut self, key: Key) -> usize {
-        let Some(Sparse { slot_of, free, chains }) = &mut self.sparse else {
-            return key.0 as usize * self.sizes[1] + key.1 as usize;
-        };
-        *slot_of.entry(key.packed()).or_insert_with(|| {
-            let slot = free.pop().unwrap_or_else(|| {
-                self.slots.push(Slot::default());
-                self.slots.len() as u32 - 1
-            });
-            self.slots[slot as usize].key = key;
-            chains.iter_mut().for_each(|chains| chains.link(key, slot));
-            slot
-        }) as usize
+    /// Adds to a key's number of parts outside any trial, for setting up.
+    pub fn seed(&mut self, key: Key, count: i32) {
+        let mut tally = self.cells.get(key);
+        tally.count += count;
+        self.cells.set(key, tally);
     }
 
     /// A key's value before and after the trial.
     #[inline]
     pub fn get(&self, key: Key) -> [f64; 2] {
-        match &self.sparse {
-            None => self.at_slot(key.0 as usize * self.sizes[1] + key.1 as usize),
-            Some(sparse) => sparse.slot_of.get(&key.packed()).map_or([0.0; 2], |&slot| self.at_slot(slot as usize)),
-        }
-    }
-
-    #[inline]
-    pub fn at_slot(&self, slot: usize) -> [f64; 2] {
-        [self.slots[slot].now.value, self.slots[slot].next.value]
+        let old = self.cells.get(key);
+        [old.value, self.edits.get(key).map_or(old, |edit| edit.applied_to(old)).value]
     }
 
     /// Adds to a key for this trial.
     #[inline]
     pub fn add(&mut self, key: Key, value: f64, count: i32) {
-        let next = self.touch(key);
-        *next = next.plus(Tally { value, count });
+        self.edits.entry(key).change.add(value, count);
     }
 
     /// Gives a key a new value for this trial, and adds to its count.
+    #[inline]
     pub fn set(&mut self, key: Key, value: f64, count: i32) {
-        let next = self.touch(key);
-        *next = Tally { value, count: next.count + count };
+        let edit = self.edits.entry(key);
+        (edit.change, edit.replaces) = (Tally { value, count: edit.change.count + count }, true);
     }
 
+    /// What this trial has done to each key, which may come to nothing.
     #[inline]
-    fn touch(&mut self, key: Key) -> &mut Tally {
-        let position = self.slot(key);
-        let slot = &mut self.slots[position];
-        if !std::mem::replace(&mut slot.is_touched, true) {
-            self.touched.push(position as u32);
-        }
-        &mut slot.next
+    pub fn edits(&self) -> &[Edit] {
+        &self.edits.list
     }
 
-    /// Whether this trial has added to any key.
+    /// The values of an edit's key, before and after.
     #[inline]
-    pub fn is_touched(&self) -> bool {
-        !self.touched.is_empty()
+    pub fn values(&self, edit: &Edit) -> [f64; 2] {
+        let old = self.cells.get(edit.key);
+        [old.value, edit.applied_to(old).value]
     }
 
     /// The keys whose value this trial changes.
     #[inline]
     pub fn changed(&self) -> impl Iterator<Item = Key> + '_ {
-        let slots = self.touched.iter().map(|&slot| &self.slots[slot as usize]);
-        slots.filter(|slot| slot.next.value != slot.now.value).map(|slot| slot.key)
+        self.edits().iter().filter(|edit| matches!(self.values(edit), [old, new] if old != new)).map(|edit| edit.key)
     }
 
     /// Visits the cells with `index` on `side` that are not 0 before or after the trial.
     pub fn for_each_along(&self, side: usize, index: u32, mut visit: impl FnMut(Key, [f64; 2])) {
-        let mut visit = |key: Key, values: [f64; 2]| {
+        let mut visit = |key: Key| {
+            let values = self.get(key);
             if values != [0.0; 2] {
                 visit(key, values);
             }
         };
-        let chains = self.sparse.iter().flat_map(|sparse| &sparse.chains).find(|chains| chains.side == side);
-        let Some(chains) = chains else {
-            let keys = (0..self.sizes[1 - side] as u32).map(|other| Key::with(side, index, other));
-            return keys.for_each(|key| visit(key, self.get(key)));
-        };
-        let mut slot = chains.first[index as usize];
-        while slot != END {
-            visit(self.slots[slot as usize].key, self.at_slot(slot as usize));
-            slot = chains.links[slot as usize][1];
+        match &self.cells {
+            Cells::Sparse(rows, _) | Cells::Sparse(_, Some(rows)) if rows.side == side => {
+                rows.for_each_in(index, &mut visit);
+                let edited = self.edits().iter().map(|edit| edit.key).filter(|key| key.on(side) == index);
+                edited.filter(|&key| rows.get(key) == Tally::default()).for_each(visit);
+            }
+            _ => (0..self.sizes[1 - side] as u32).map(|other| Key::with(side, index, other)).for_each(visit),
         }
     }
 
     /// Ends the trial, and keeps its changes or drops them.
     #[inline]
     pub fn settle(&mut self, keep: bool) {
-        for position in self.touched.drain(..) {
-            let slot = &mut self.slots[position as usize];
-            let kept = if keep { slot.next } else { slot.now };
-            (slot.now, slot.next, slot.is_touched) = (kept, kept, false);
-            if let Some(sparse) = self.sparse.as_mut().filter(|_| slot.now.count == 0) {
-                sparse.slot_of.remove(&slot.key.packed());
-                sparse.chains.iter_mut().for_each(|chains| chains.unlink(slot.key, position));
-                sparse.free.push(position);
-            }
+        for edit in self.edits.list.iter().filter(|_| keep) {
+            let new = edit.applied_to(self.cells.get(edit.key));
+            self.cells.set(edit.key, new);
         }
+        self.edits.list.clear();
     }
 }
 
-impl Chains {
-    fn link(&mut self, key: Key, slot: u32) {
-        self.links.resize(self.links.len().max(slot as usize + 1), [END; 2]);
-        let next = std::mem::replace(&mut self.first[key.on(self.side) as usize], slot);
-        self.links[slot as usize] = [END, next];
-        if next != END {
-            self.links[next as usize][0] = slot;
+impl Cells {
+    #[inline]
+    fn get(&self, key: Key) -> Tally {
+        match self {
+            Self::Dense(cells, steps) => cells[key.0 as usize * steps[0] + key.1 as usize * steps[1]],
+            Self::Sparse(rows, _) => rows.get(key),
         }
     }
 
-    fn unlink(&mut self, key: Key, slot: u32) {
-        let [before, after] = self.links[slot as usize];
-        match before {
-            END => self.first[key.on(self.side) as usize] = after,
-            _ => self.links[before as usize][1] = after,
-        }
-        if after != END {
-            self.links[after as usize][0] = before;
+    fn set(&mut self, key: Key, tally: Tally) {
+        match self {
+            Self::Dense(cells, steps) => cells[key.0 as usize * steps[0] + key.1 as usize * steps[1]] = tally,
+            Self::Sparse(rows, mirror) => [rows].into_iter().chain(mirror).for_each(|rows| rows.set(key, tally)),
         }
     }
 }

@@ -33,8 +33,16 @@ fn the_screen_and_the_rest_add_up_to_the_preview() {
 #[test]
 fn the_graphs_reach_every_node_and_every_way_of_evaluating_one() {
     let nodes = "Join( Keep( Along Pick Scatter( Prefix( Ranked During New Old Stayed Listed( ByPlace( RoundUp Power";
-    let ways = "Scanned( Hashed RollupPlan Across( Everywhere( Copy( Rankings Tides Chains";
-    let phrases = ["of_object: Some(", "table: Sparse(", "table: Dense", "floor: Some(Uniform", "background: Formula("];
+    let ways = "Scanned( Hashed RollupPlan Across( Everywhere( Copy( Rankings Tides Dense( Sparse(Rows";
+    let phrases = [
+        "of_object: Some(",
+        "table: Sparse(",
+        "table: Dense",
+        "floor: Some(Uniform",
+        "background: Formula(",
+        "mask: Some(",
+        "Some(Rows",
+    ];
     let mut missing: Vec<_> = nodes.split(' ').chain(ways.split(' ')).chain(phrases).collect();
     for mut draw in samples(300) {
         let graph = any_graph(&mut draw);
