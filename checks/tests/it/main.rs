@@ -5,4 +5,5 @@ mod evaluation;
 mod exact;
 mod generator;
 mod input;
+mod pieces;
 mod search;

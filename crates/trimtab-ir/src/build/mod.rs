@@ -7,6 +7,7 @@ mod intern;
 mod leaves;
 mod policy;
 mod reshape;
+mod restrict;
 
 use std::cell::{OnceCell, RefCell};
 use std::sync::Arc;
