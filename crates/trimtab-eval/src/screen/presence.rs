@@ -124,7 +124,7 @@ impl Presence {
         if self.counting == Counting::After { size } else { self.counted(object, at, size) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn counted(&self, object: ObjectId, at: ContainerId, size: f64) -> f64 {
         let is_home = self.home[object.index()] == self.region_of[at.index()];
         let left_behind = || self.size(object, self.start[object.index()]);

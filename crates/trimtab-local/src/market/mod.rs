@@ -31,6 +31,8 @@ pub(crate) struct Prices {
     by_bend: Vec<Vec<Vec<f64>>>,
     /// A value that the focus cannot fall below, unless a level above it gets worse than it is now.
     pub bound: Option<f64>,
+    /// Whether more work would not have improved them.
+    pub is_settled: bool,
     /// Object → its cheapest places at these prices, in order.
     pub wishes: SparseRows<ContainerId>,
 }
@@ -57,8 +59,8 @@ pub(crate) fn find_prices(walker: &mut Walker, level: usize, work: u64, is_over:
     let Reading { rows, priced_lanes, slopes, now: upper, is_complete } = Reading::of(walker, level);
     let mut market = Market::new(walker, rows, Offers::new(walker, &slopes, &priced_lanes));
     let pass = (market.offers.costs.len() * (1 + market.offers.demands.len()) + 4 * market.rows.len()) as u64;
-    let Ascent { best: prices, value: low, passes, .. } =
-        Ascent::run(&mut market, walker, upper, (work / pass.max(1)).clamp(PASSES.0, PASSES.1), &is_over);
+    let allowed = (work / pass.max(1)).clamp(PASSES.0, PASSES.1);
+    let Ascent { best: prices, value: low, passes, .. } = Ascent::run(&mut market, walker, upper, allowed, &is_over);
     walker.spent.work += pass * passes;
     market.value(walker, &prices);
     let lanes = walker.engine.screen().lanes();
@@ -71,7 +73,7 @@ pub(crate) fn find_prices(walker: &mut Walker, level: usize, work: u64, is_over:
     // What the market leaves out is a constant, so the gap that it sees is the gap of the whole level.
     let gap = (upper - low).max(0.0) + 1e-11 * (upper.abs() + low.abs());
     let bound = is_complete.then(|| walker.engine.total(Channel::level(level)) - gap);
-    Prices { by_bend, bound, wishes: market.wishes() }
+    Prices { by_bend, bound, is_settled: passes < allowed || allowed == PASSES.1, wishes: market.wishes() }
 }
 
 impl Market {

@@ -17,6 +17,9 @@ const COOLING: f64 = 0.01;
 /// The share of the time that a relaxed limit is broken at first, and how fast its penalty is steered to that.
 const BROKEN_AT_FIRST: f64 = 0.3;
 const PENALTY_STEP: f64 = 0.02;
+/// By how much the logarithm of a penalty can at least grow in a whole round, at the pace of steering and of the end.
+const PENALTY_RANGE: f64 = 60.0;
+const PRESSING_RANGE: f64 = 800.0;
 /// How many limits are broken on average when the heat is turned off.
 const BROKEN_AT_END: f64 = 0.5;
 /// Below 1, hinges stay soft for longer, and firm up faster at the end.
@@ -33,6 +36,9 @@ pub(crate) struct Annealer {
     thermostat: Thermostat,
     relaxation: Option<Relaxation>,
     strides: u64,
+    /// The progress at which the penalties were last steered, and last pressed.
+    tightened_at: f64,
+    pressed_at: f64,
 }
 
 impl Annealer {
@@ -49,7 +55,7 @@ impl Annealer {
         let range = (1e-4 * small, 10.0 * scale.large);
         let thermostat = Thermostat::new(0.02 * heat.firmness * small, range, heat.rate * steps / 5.0);
         let portfolio = Portfolio::new(walker, |source| is_relaxed || source != Source::Broken);
-        Self { heat, portfolio, thermostat, relaxation, strides: 0 }
+        Self { heat, portfolio, thermostat, relaxation, strides: 0, tightened_at: 0.0, pressed_at: 0.0 }
     }
 
     pub fn enter_territory(&mut self, walker: &mut Walker) {
@@ -90,17 +96,19 @@ impl Annealer {
     /// for all to hold at once.
     fn tighten(&mut self, walker: &mut Walker, progress: f64) {
         let Some(relaxation) = &mut self.relaxation else { return };
-        if progress >= QUENCH {
-            relaxation.press(walker, 1.0 + PENALTY_STEP);
-        }
         if self.strides.is_multiple_of(1 + relaxation.rows() as u64 / 256) {
+            // However short the round, the penalties must be able to go as far as they need.
+            let step = (PENALTY_RANGE * (progress - self.tightened_at)).clamp(PENALTY_STEP, 1.0);
             let at_end = (BROKEN_AT_END / relaxation.binding_rows() as f64).min(BROKEN_AT_FIRST);
-            let (broken, step) = match progress < QUENCH {
-                true => (BROKEN_AT_FIRST * (at_end / BROKEN_AT_FIRST).powf(progress), PENALTY_STEP),
-                false => (0.0, 5.0 * PENALTY_STEP),
-            };
+            let broken =
+                if progress < QUENCH { BROKEN_AT_FIRST * (at_end / BROKEN_AT_FIRST).powf(progress) } else { 0.0 };
             let firmness = self.heat.firmness.powf((1.0 - progress / FIRM).max(0.0).powf(FIRMING));
             relaxation.adjust(walker, firmness, (step * (1.0 - broken)).exp(), (-step * broken).exp());
+            self.tightened_at = progress;
         }
+        if progress >= QUENCH {
+            relaxation.press(walker, (PRESSING_RANGE * (progress - self.pressed_at)).min(1.0).exp());
+        }
+        self.pressed_at = progress;
     }
 }

@@ -19,11 +19,15 @@ const PRICED_WORK: u64 = 600;
 const TELLING_WORK: u64 = 2000;
 /// and if one with this much gains nothing, a longer one in its style is unlikely to.
 const CONCLUSIVE_WORK: u64 = 12_000;
+/// Prices that ran out of work are sought again once rounds are this many times as long.
+const REPRICING: u64 = 5;
 /// How many rounds in a row must gain nothing for a focus to have converged: with no limit set, and with one.
 const STALE_ROUNDS: u32 = 4;
 const PATIENT_STALE_ROUNDS: u32 = 12;
 /// Nor has it converged before its rounds have this much work, which takes some tens of milliseconds.
 const CONVERGED_WORK: u64 = 8_000_000;
+/// With no limit set, half as many stale rounds are enough once they have this much, which takes about a second.
+const COSTLY_WORK: u64 = 300_000_000;
 
 #[derive(Clone, Debug)]
 pub(super) struct Coach {
@@ -31,6 +35,7 @@ pub(super) struct Coach {
     /// The work of the next round.
     pub work: u64,
     pub prices: Option<Arc<Prices>>,
+    priced_at: u64,
     rounds: u32,
     has_had_last_round: bool,
     /// Rounds since the last that gained.
@@ -38,6 +43,8 @@ pub(super) struct Coach {
     objects: u64,
     /// The styles that suit the focus, the most promising first.
     styles: Vec<Style>,
+    /// The one that was most promising before any had been tried.
+    first_choice: Style,
     dice: Dice,
 }
 
@@ -48,11 +55,13 @@ impl Coach {
             focus,
             work,
             prices: None,
+            priced_at: 0,
             rounds: 0,
             has_had_last_round: false,
             stale: 0,
             objects,
             styles: Vec::new(),
+            first_choice: Style::Construct,
             dice,
         }
     }
@@ -70,12 +79,18 @@ impl Coach {
         (self.work, !self.is_new(), self.focus)
     }
 
+    /// From 0 to 1: how much the next round would keep the user waiting.
+    pub fn costliness(&self) -> f64 {
+        (self.work as f64 / COSTLY_WORK as f64).min(1.0)
+    }
+
     /// Whether more rounds are unlikely to be worth their time. `is_close` says that little is left to gain.
     pub fn has_converged(&self, has_no_limit: bool, is_close: bool) -> bool {
         // Giving up on feasibility is the worst end, so that waits longer.
         let patience = match (has_no_limit, self.focus) {
             (false, _) => PATIENT_STALE_ROUNDS,
             (true, Focus::Repair) => STALE_ROUNDS + 3,
+            (true, _) if self.work > COSTLY_WORK && self.work > CONCLUSIVE_WORK * self.objects => STALE_ROUNDS / 2,
             (true, _) => STALE_ROUNDS,
         };
         (has_no_limit && is_close && self.stale > 0) || (self.stale >= patience && self.work > CONVERGED_WORK)
@@ -84,13 +99,18 @@ impl Coach {
     /// Whether it is time to find the prices, before a round of `work`.
     pub fn wants_prices(&self, work: u64) -> bool {
         let needed = if self.rounds >= 2 { PRICED_WORK } else { CONCLUSIVE_WORK };
-        self.prices.is_none() && work >= needed * self.objects
+        match &self.prices {
+            None => work >= needed * self.objects,
+            Some(prices) => !prices.is_settled && work >= REPRICING * self.priced_at,
+        }
     }
 
-    /// Takes the prices of the focus, which say more about the styles that suit it.
-    pub fn inform(&mut self, prices: Prices) {
-        self.prices = Some(Arc::new(prices));
-        self.styles.clear();
+    /// Takes the prices found before a round of `work`. The first say more about the styles that suit the focus.
+    pub fn inform(&mut self, prices: Prices, work: u64) {
+        self.priced_at = work;
+        if self.prices.replace(Arc::new(prices)).is_none() {
+            self.styles.clear();
+        }
     }
 
     /// A higher focus has gained, which may have undone this one's work, and has outdated its prices.
@@ -100,7 +120,7 @@ impl Coach {
 
     /// Whether a round of this much work shows which of two styles is the better.
     pub fn is_telling(&self, work: u64) -> bool {
-        work >= TELLING_WORK * self.objects
+        work >= (TELLING_WORK * self.objects).max(CONVERGED_WORK)
     }
 
     /// One for each of `count` walkers. Unless this is the first round, `leader` must be turned to the focus.
@@ -111,14 +131,18 @@ impl Coach {
         }
         if self.styles.is_empty() {
             self.styles = styles::suitable(leader, self.prices.as_deref());
+            self.first_choice = self.styles[0];
         }
         let polishes = std::mem::replace(&mut self.has_had_last_round, is_last) && is_last;
         if polishes || (self.rounds == 1 && !is_last && self.styles[0] != Style::Squeeze) {
             return vec![Recipe { focus, style: Style::Anneal(Heat::NONE) }; count];
         }
-        // The others try the runners-up, except that in the last round half of them back the favourite.
+        // The others try the runners-up. The last round is so much longer that the first choice may win it after all.
         let recipe = |at: usize| {
-            let style = self.styles[if is_last { at / 2 } else { at } % self.styles.len()];
+            let style = match (is_last, at) {
+                (true, 1) => self.first_choice,
+                _ => self.styles[if is_last { at / 2 } else { at } % self.styles.len()],
+            };
             Recipe {
                 focus,
                 style: if at > 0 || self.stale > 1 { styles::varied(style, &mut self.dice) } else { style },

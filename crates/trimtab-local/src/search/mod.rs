@@ -29,10 +29,10 @@ use crate::market::find_prices;
 use crate::terrain::{Terrain, compile};
 use crate::walker::{Focus, Walker};
 
-/// With no limit set, a round that closes less of the gap than this has gained nothing,
-const LEAST_GAIN: f64 = 2e-3;
-/// and the search ends when this little of the value is left to gain.
-const CLOSE_ENOUGH: f64 = 1e-3;
+/// With no limit set, a costly round that takes less than this share off the value has gained nothing,
+const LEAST_GAIN: f64 = 5e-3;
+/// and one such round ends the search if only this share is left to gain.
+const CLOSE_ENOUGH: f64 = 5e-3;
 /// Walkers share one assignment if it has this many objects, until a round has this much work for each.
 const SHARED_OBJECTS: u64 = 2000;
 const SHARED_WORK: u64 = 300_000;
@@ -127,7 +127,7 @@ impl Search<'_> {
     }
 
     fn has_converged(&self, coach: &Coach) -> bool {
-        let is_close = self.gap(coach.focus) <= CLOSE_ENOUGH * self.value(coach.focus).abs();
+        let is_close = self.gap(coach.focus) <= CLOSE_ENOUGH * coach.costliness() * self.value(coach.focus).abs();
         coach.has_converged(self.run.until_converged, is_close)
     }
 
@@ -146,7 +146,7 @@ impl Search<'_> {
             budget = budget.shortened(1.0 - POLISH);
         }
         let (started, spent, work) = (Instant::now(), self.team.leader().spent, budget.expected_work);
-        let (before, stake) = (self.value(focus), self.gap(focus).min(self.value(focus).abs()));
+        let before = self.value(focus);
         let shares = self.should_share(coach, &budget);
         let recipes =
             coach.recipes(self.team.leader(), if shares { 1 } else { self.team.walkers.len() }, budget.is_last);
@@ -162,7 +162,7 @@ impl Search<'_> {
         self.reporter.report(self.team.leader(), self.team.evaluations());
 
         let gain = before - self.value(focus) - self.team.leader().noise(focus.channel());
-        let worthwhile = if self.run.until_converged { LEAST_GAIN * stake } else { 0.0 };
+        let worthwhile = if self.run.until_converged { LEAST_GAIN * coach.costliness() * before.abs() } else { 0.0 };
         coach.learn(&recipes, work, (gain > worthwhile).then_some(winner));
         gain > 0.0
     }
@@ -191,13 +191,13 @@ impl Search<'_> {
             self.bounds.raise(self.team.leader(), level, covering_bound(self.team.leader(), level));
             let work = self.limits.budget(&self.team, coach.work, others_wait).expected_work;
             if coach.wants_prices(work) {
-                let work = (PRICING_SHARE * self.limits.work_left(&self.team)).min(PRICING_ROUNDS * work as f64);
+                let allowed = (PRICING_SHARE * self.limits.work_left(&self.team)).min(PRICING_ROUNDS * work as f64);
                 let quarter_way = |end: Instant| end - end.saturating_duration_since(Instant::now()) * 3 / 4;
                 let (cancel, end) = (&self.run.cancel, self.limits.deadline(&self.team).map(quarter_way));
                 let is_over = || cancel.is_cancelled() || end.is_some_and(|end| Instant::now() >= end);
-                let prices = find_prices(self.team.leader_mut(), level, work as u64, is_over);
+                let prices = find_prices(self.team.leader_mut(), level, allowed as u64, is_over);
                 self.bounds.raise(self.team.leader(), level, prices.bound);
-                coach.inform(prices);
+                coach.inform(prices, work);
             }
         }
         self.team.walkers.iter_mut().for_each(|walker| walker.prices.clone_from(&coach.prices));

@@ -13,8 +13,8 @@ const FEW_OBJECTS: usize = 64;
 
 const PLAIN: Heat = Heat { rate: 0.03, ..Heat::NONE };
 const HOT: Heat = Heat { rate: 0.2, is_guided: false, ..PLAIN };
-/// Limits may be passed.
-const LOOSE: Heat = Heat { rate: 0.1, is_relaxed: true, ..PLAIN };
+/// Limits may be passed, and hinges give a little.
+const LOOSE: Heat = Heat { rate: 0.1, firmness: 0.3, is_relaxed: true, ..PLAIN };
 /// Hinges start soft. That does the work of heat, so little of it is needed.
 const SOFT: Heat = Heat { rate: 0.01, firmness: 0.04, ..PLAIN };
 
@@ -43,7 +43,7 @@ pub(super) fn suitable(walker: &Walker, prices: Option<&Prices>) -> Vec<Style> {
 pub(super) fn varied(style: Style, dice: &mut Dice) -> Style {
     let Style::Anneal(heat) = style else { return style };
     let mut factor = |spread: f64| spread.powf(2.0 * dice.fraction() - 1.0);
-    let firmness = if heat.firmness < 1.0 { heat.firmness * factor(3.0) } else { 1.0 };
+    let firmness = if heat.firmness < 1.0 { (heat.firmness * factor(3.0)).min(1.0) } else { 1.0 };
     Style::Anneal(Heat { rate: (heat.rate * factor(4.0)).min(0.4), firmness, ..heat })
 }
 
