@@ -30,7 +30,7 @@ pub fn formulas(bytes: &[u8]) {
 }
 
 /// Incremental evaluation against evaluation from scratch.
-pub fn incremental(bytes: &[u8]) {
+pub fn moves(bytes: &[u8]) {
     with_graph(bytes, Extent::any, |graph, draw| {
         claims::engine_follows_scratch(graph, draw);
         claims::screen_prices_as_preview(graph, draw);

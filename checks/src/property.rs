@@ -13,7 +13,7 @@ const BYTES: usize = 768;
 ///
 /// The draws are the same on every run. `PROPTEST_CASES` sets another number, and `PROPTEST_RNG_SEED` other draws.
 pub fn for_all(cases: u32, claim: impl Fn(&mut Draw)) {
-    let mut config = Config { failure_persistence: None, max_shrink_iters: 4096, ..Config::default() };
+    let mut config = Config { failure_persistence: None, max_shrink_time: 20_000, ..Config::default() };
     if std::env::var_os("PROPTEST_CASES").is_none() {
         config.cases = cases;
     }

@@ -1,5 +1,7 @@
 //! The linear model against the graph, and the exact backends against trying every assignment.
 
+use std::time::{Duration, Instant};
+
 use trimtab_backend::{Backend, BackendError, Proof, Run};
 use trimtab_checks::claims::{Truth, linear_model_follows_graph};
 use trimtab_checks::graphs::{Extent, describe, graph};
@@ -7,6 +9,9 @@ use trimtab_checks::problems::{Size, problem};
 use trimtab_checks::{Draw, for_all, samples};
 use trimtab_ir::Graph;
 use trimtab_mip::Exact;
+
+/// A few tiny graphs have models that are far from tiny. Running out of time only leaves a proof out.
+const PATIENCE: Duration = Duration::from_secs(10);
 
 fn backends() -> Vec<Exact> {
     vec![
@@ -28,7 +33,7 @@ fn tiny_graph(draw: &mut Draw) -> Graph {
 /// What each backend proves, or `None` if the graph is refused. A false claim fails the test.
 fn proofs(graph: &Graph) -> Option<Vec<Proof>> {
     let truth = Truth::of(graph);
-    let proof = |backend: &Exact| match backend.solve(graph, &Run::default()) {
+    let proof = |backend: &Exact| match backend.solve(graph, &Run::default().with_deadline(Instant::now() + PATIENCE)) {
         Ok(outcome) => {
             truth.bears_out(graph, backend.name(), &outcome);
             Some(outcome.proof)
@@ -68,3 +73,4 @@ fn most_tiny_problems_are_taken_and_nearly_all_of_those_are_proved() {
     let unproved = taken.iter().filter(|proofs| proofs.contains(&Proof::None)).count();
     assert!(taken.len() >= 45 && unproved <= 2, "of 60, {} were taken and {unproved} left unproved", taken.len());
 }
+
