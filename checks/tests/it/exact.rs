@@ -74,3 +74,16 @@ fn most_tiny_problems_are_taken_and_nearly_all_of_those_are_proved() {
     assert!(taken.len() >= 45 && unproved <= 2, "of 60, {} were taken and {unproved} left unproved", taken.len());
 }
 
+#[test]
+fn a_formula_that_divides_by_a_load_that_can_be_empty_is_proved() {
+    let problem = trimtab_io::parse_problem(
+        r#"{
+            "assignment": {"h0": ["a", "b", "c"], "h1": [], "h2": []},
+            "objectDimensions": {"cpu": {"values": {"a": 1, "b": 2, "c": 6}}},
+            "goals": [{"expressionSpec": {"formula": "max((load(cpu, container) + 1) / load(count, container) - 9)"}}]
+        }"#,
+    );
+    let graph = trimtab_ir::lower(&problem.unwrap()).unwrap().graph;
+    linear_model_follows_graph(&graph, &mut Draw::seeded(0), None);
+    assert_eq!(proofs(&graph), Some(vec![Proof::Optimal; backends().len()]));
+}

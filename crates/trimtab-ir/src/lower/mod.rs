@@ -27,6 +27,7 @@ mod formula;
 mod limits;
 mod lists;
 mod nesting;
+mod overflow;
 mod partition;
 mod routing;
 mod scope;
@@ -82,14 +83,18 @@ pub fn lower(problem: &Problem) -> Result<Lowered, Invalid> {
             level: constraint.tuple_pos_if_broken,
         };
         cx.inside(format_args!("constraints/{index}/{}", constraint.spec.kind().name), || {
-            let rows = specs::meaning(&constraint.spec).rows(&cx);
-            cx.builder().constraint(constraint.name.as_str(), &rows, constraint.policy, charge);
+            overflow::guarded(&cx, || {
+                let rows = specs::meaning(&constraint.spec).rows(&cx);
+                cx.builder().constraint(constraint.name.as_str(), &rows, constraint.policy, charge);
+            });
         });
     }
     for (index, goal) in problem.goals().iter().enumerate() {
         cx.inside(format_args!("goals/{index}/{}", goal.spec.kind().name), || {
-            let parts = specs::meaning(&goal.spec).goal(&cx);
-            cx.builder().goal(goal.name.as_str(), &parts, goal.weight, goal.tuple_pos);
+            overflow::guarded(&cx, || {
+                let parts = specs::meaning(&goal.spec).goal(&cx);
+                cx.builder().goal(goal.name.as_str(), &parts, goal.weight, goal.tuple_pos);
+            });
         });
     }
     cx.finish()

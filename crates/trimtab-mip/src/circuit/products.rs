@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use trimtab_ir::{Interval, MapOp, ZipOp};
 
-use super::{Circuit, Definition, Linear, grain, unit_for};
+use super::{Circuit, Definition, Linear, NOISE, grain, unit_for};
 
 /// The most values that an operand may have, or the most choices of container that it may depend on.
 pub(super) const FEW: usize = 256;
@@ -136,8 +136,9 @@ fn in_own_units(a: &Linear, b: &Linear) -> ([Linear; 2], [f64; 2]) {
     ([a.clone() * (1.0 / units[0]), b.clone() * (1.0 / units[1])], units)
 }
 
-/// The values of a divisor, with 0 as exactly 0.
+/// The values of a divisor, with 0 as exactly 0. One that comes near 0 without being it has an inverse too large to use.
 fn divisors(divisor: &Linear) -> Option<Vec<f64>> {
-    let snapped = |value: f64| if value.abs() < 1e-9 * divisor.spacing().min(1.0) { 0.0 } else { value };
-    Some(divisor.values(FEW)?.into_iter().map(snapped).collect())
+    let (noise, near) = (NOISE * divisor.range().magnitude(), 1e-6 * divisor.spacing());
+    let snapped = |value: f64| if value.abs() <= noise { Some(0.0) } else { (value.abs() >= near).then_some(value) };
+    divisor.values(FEW)?.into_iter().map(snapped).collect()
 }

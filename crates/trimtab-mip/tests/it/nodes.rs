@@ -103,6 +103,15 @@ fn products_and_quotients() {
 }
 
 #[test]
+fn a_divisor_that_is_nearly_zero_is_not_taken_for_zero() {
+    let fleet = Fleet::new(2, &[0, 0]);
+    // An empty host costs 10¹¹, so the best is one object on each; were it free, the best would be the start.
+    fleet.minimize(1.0 / (fleet.load(&[1.0, 1.0]) + 1e-11));
+    let outcome = Exact::microlp().solve(&fleet.finish(), &Run::default());
+    assert!(matches!(outcome, Err(BackendError::Unsupported(_))), "{outcome:?}");
+}
+
+#[test]
 fn ranked_folds() {
     for_ranks::<0, 1>();
     for_ranks::<1, 2>();

@@ -124,7 +124,10 @@ fn quotient<'c>(dividend: Expr<'c>, divisor: Expr<'c>) -> Expr<'c> {
     if divisor.range().low > TOLERANCE || divisor.range().high < -TOLERANCE {
         return dividend / divisor;
     }
-    dividend / divisor.abs().max(TOLERANCE) * (divisor.step() - (-divisor).step())
+    // No quotient is past this. Saying so gives it a finite range, which that of its divisor cannot.
+    let most = dividend.range().magnitude() / TOLERANCE;
+    let capped = (dividend / (divisor * divisor.abs().step())).min(most);
+    capped.max(if dividend.range().low >= 0.0 && divisor.range().low >= 0.0 { 0.0 } else { -most })
 }
 
 /// Words for where a constant is 0, if it is anywhere.
