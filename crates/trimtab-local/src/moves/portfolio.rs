@@ -7,7 +7,7 @@ use super::{Source, Tactic};
 use crate::dice::Dice;
 use crate::walker::Walker;
 
-const TACTICS: [Tactic; 31] = [
+const TACTICS: [Tactic; 32] = [
     Shift(Hot),
     Shift(Any),
     Shift(Away),
@@ -38,6 +38,7 @@ const TACTICS: [Tactic; 31] = [
     Scatter,
     Merge,
     Group(Any),
+    Group(Hot),
     Group(Suspect),
 ];
 /// Tactics are drawn from a wheel with this many slots.
@@ -70,7 +71,7 @@ impl Portfolio {
     /// The tactics that can be of use to a walker, among those whose source `is_wanted`.
     pub fn new(walker: &Walker, is_wanted: impl Fn(Source) -> bool) -> Self {
         let applies = |tactic: &Tactic| {
-            let needs_rest = matches!(tactic.source(), Suspect | Blind) || matches!(tactic, Group(_));
+            let needs_rest = matches!(tactic.source(), Suspect | Blind);
             is_wanted(tactic.source())
                 && (walker.rest_matters() || !needs_rest)
                 && !(matches!(tactic, Swap(_, Wish) | Chain(_, Wish)) && walker.terrain.wishes.is_empty())
