@@ -57,7 +57,7 @@ impl Edits {
     }
 
     /// A key's edit, which is begun if there is none.
-    #[inline]
+    #[inline(always)]
     pub fn entry(&mut self, key: Key) -> &mut Edit {
         let position = self.probe(key).unwrap_or_else(|bucket| {
             self.buckets[bucket] = self.list.len() as u32;

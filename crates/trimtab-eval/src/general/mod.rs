@@ -10,8 +10,9 @@ mod store;
 mod tide;
 
 pub(crate) use plan::GeneralPlan;
-use plan::{Output, Reader, Stage};
+use plan::{Output, Stage};
 use ranked::Rankings;
+use reader::{Change, Desk, Reader};
 use store::Store;
 use tide::Tide;
 use trimtab_ir::{Key, MapOp};
@@ -42,10 +43,7 @@ pub(crate) struct General {
     due: Vec<u64>,
     touched_stores: Vec<usize>,
     touched_states: Vec<usize>,
-    keys: Vec<Key>,
-    /// The keys at which the stage in hand changes something, with the values before and after.
-    found: Vec<(Key, [f64; 2])>,
-    registers: Vec<[f64; 2]>,
+    desk: Desk,
     reached: Vec<u32>,
 }
 
@@ -124,66 +122,79 @@ impl General {
     }
 
     fn pointwise(&mut self, stage: usize, reader: &Reader, output: &Output) {
-        reader.find_changes(&self.stores, &mut self.registers, &mut self.keys, &mut self.found);
-        if self.found.is_empty() {
-            return;
-        }
-        let (mut sum, mut count) = (0.0, 0.0);
-        for (key, [old, new]) in self.found.drain(..) {
-            match (output, &mut self.states[stage]) {
-                (Output::Channels(_), _) => {
-                    sum += new - old;
-                    count += MapOp::Step.apply(new) - MapOp::Step.apply(old);
-                }
-                (Output::Fold(_, route, _), StageState::Ranked(rankings)) => route.targets(key, |to, weight| {
-                    rankings.replace(to, weight * old, weight * new);
-                }),
-                (Output::Fold(_, route, store), _) => route.targets(key, |to, weight| {
-                    self.stores[*store].add(to, weight * (new - old), arrivals(old, new));
-                }),
-                (Output::Copy(store), _) => self.stores[*store].set(key, new, arrivals(old, new)),
-            }
-        }
+        reader.find_changes(&self.stores, &mut self.desk);
+        let found = &mut self.desk.found;
         match (output, &mut self.states[stage]) {
-            (Output::Channels(summands), _) if sum != 0.0 || count != 0.0 => self.changes.extend(
-                summands.iter().map(|part| (part.channel, part.weight * if part.counts { count } else { sum })),
-            ),
+            _ if found.is_empty() => {}
+            (Output::Channels(sums), _) => {
+                for (result, summands) in sums.iter().enumerate() {
+                    let (mut sum, mut count) = (0.0, 0.0);
+                    for &Change { values: [old, new], .. } in found.iter().filter(|change| change.result == result) {
+                        sum += new - old;
+                        count += MapOp::Step.apply(new) - MapOp::Step.apply(old);
+                    }
+                    let parts =
+                        summands.iter().map(|part| (part.channel, part.weight * if part.counts { count } else { sum }));
+                    self.changes.extend(parts.filter(|part| part.1 != 0.0));
+                }
+            }
             (Output::Fold(fold, route, store), StageState::Ranked(rankings)) => {
+                for &Change { key, values: [old, new], .. } in found.iter() {
+                    route.targets(key, |to, weight| rankings.replace(to, weight * old, weight * new));
+                }
                 rankings.conclude(&mut self.stores[*store], *fold, |key| route.fan_in(reader.sizes, key));
                 self.touched_states.push(stage);
             }
-            _ => {}
+            (Output::Fold(_, route, store), _) => {
+                let store = &mut self.stores[*store];
+                for &Change { key, values: [old, new], .. } in found.iter() {
+                    let (change, count) = (new - old, arrivals(old, new));
+                    route.targets(key, |to, weight| store.add(to, weight * change, count));
+                }
+            }
+            (Output::Copy(store), _) => {
+                for &Change { key, values: [old, new], .. } in found.iter() {
+                    self.stores[*store].set(key, new, arrivals(old, new));
+                }
+            }
         }
+        found.clear();
     }
 
     fn tide(&mut self, stage: usize, level: &Reader, threshold_of: &Reader, weights: &[f64], output: &Output) {
         let StageState::Tides { tides, threshold, levels } = &mut self.states[stage] else { return };
-        level.find_changes(&self.stores, &mut self.registers, &mut self.keys, &mut self.found);
+        level.find_changes(&self.stores, &mut self.desk);
         levels.clear();
-        levels.extend(self.found.drain(..).map(|(key, values)| (key.0, weights[key.0 as usize], values)));
-        *threshold = threshold_of.read(&self.stores, &mut self.registers, Key(0, 0))[1];
+        levels.extend(
+            self.desk.found.drain(..).map(|Change { key, values, .. }| (key.0, weights[key.0 as usize], values)),
+        );
+        *threshold = threshold_of.scalar(&self.stores, &mut self.desk);
         let change: f64 = tides.iter().map(|tide| tide.change(*threshold, levels)).sum();
         self.touched_states.push(stage);
         match output {
             Output::Channels(summands) => {
-                self.changes.extend(summands.iter().map(|sum| (sum.channel, sum.weight * change)))
+                self.changes.extend(summands.iter().flatten().map(|sum| (sum.channel, sum.weight * change)))
             }
             Output::Fold(.., store) | Output::Copy(store) => self.stores[*store].add(Key(0, 0), change, 0),
         }
     }
 
     fn join(&mut self, sides: [(usize, usize); 2], left_side: usize, store: usize) {
-        self.keys.clear();
+        let Desk { keys, found, .. } = &mut self.desk;
+        keys.clear();
         for (input, side) in sides {
-            self.keys.extend(self.stores[input].changed().map(|key| Key(key.on(side), 0)));
+            keys.extend(self.stores[input].changed().map(|key| Key(key.on(side), 0)));
         }
-        self.keys.sort_unstable();
-        self.keys.dedup();
-        for entry in &self.keys {
-            for_each_product(&self.stores, sides, left_side, entry.0, |key, values| self.found.push((key, values)));
+        keys.sort_unstable();
+        keys.dedup();
+        for entry in keys {
+            let note = |key, values| found.push(Change { key, result: 0, values });
+            for_each_product(&self.stores, sides, left_side, entry.0, note);
         }
-        for (key, [old, new]) in self.found.drain(..).filter(|product| product.1[0] != product.1[1]) {
-            self.stores[store].add(key, new - old, arrivals(old, new));
+        for Change { key, values: [old, new], .. } in found.drain(..) {
+            if old != new {
+                self.stores[store].add(key, new - old, arrivals(old, new));
+            }
         }
     }
 }

@@ -3,41 +3,21 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
-use trimtab_ir::{Fold, Formula, Graph, Load, Node, NodeId, Route, Shape, Step, Values, ZipOp};
+use trimtab_ir::{Fold, Formula, Graph, Load, Node, NodeId, Route, Shape, Values, ZipOp};
 
+use super::reader::{Input, Reader, aligned};
 use super::tide::TidePattern;
 use crate::compile::Summand;
 use crate::kernel::Lookup;
 use crate::reach::Reach;
 
-/// Where a formula finds one of its inputs.
-#[derive(Debug)]
-pub(super) enum Input {
-    Constant(Lookup),
-    /// A store that has the formula's shape.
-    Aligned(usize),
-    /// A line that is repeated across a grid, and the side of the grid's keys that indexes it.
-    Across(usize, usize),
-    /// A single value that is repeated at every key.
-    Everywhere(usize),
-}
-
-/// A node's formula over stores and constants.
-#[derive(Debug)]
-pub(super) struct Reader {
-    pub node: NodeId,
-    pub sizes: [usize; 2],
-    pub formula: Formula,
-    pub inputs: Vec<Input>,
-    /// Whether the cells that no input holds keep their value, whatever is repeated across them.
-    pub has_still_background: bool,
-    /// An aligned input, by position and store, whose zeros make the formula 0 whatever the others are.
-    pub mask: Option<(usize, usize)>,
-}
+/// Each result of a stage is a pass over what it found, so only this many nodes share one.
+const MAX_RESULTS: usize = 4;
 
 #[derive(Debug)]
 pub(super) enum Output {
-    Channels(Vec<Summand>),
+    /// What each of the reader's results adds to.
+    Channels(Vec<Vec<Summand>>),
     Fold(Fold, Route, usize),
     /// The values themselves, for a join to read.
     Copy(usize),
@@ -79,6 +59,8 @@ struct Planner<'a> {
     graph: &'a Graph,
     constants: Values<'a>,
     store_of: FxHashMap<NodeId, usize>,
+    /// The last stage that adds to channels, by its shape, whether its background is still, and the stores that it reads.
+    summing: FxHashMap<(Shape, bool, Vec<usize>), usize>,
     stores: Vec<StorePlan>,
     loads: Vec<(Load, usize)>,
     stages: Vec<Stage>,
@@ -93,11 +75,12 @@ impl GeneralPlan {
             graph,
             constants: Values::new(graph, graph.initial()),
             store_of: FxHashMap::default(),
+            summing: FxHashMap::default(),
             stores: Vec::new(),
             loads: Vec::new(),
             stages: Vec::new(),
         };
-        by_node.into_iter().for_each(|(node, summands)| planner.stage(node, Output::Channels(summands)));
+        by_node.into_iter().for_each(|(node, summands)| planner.stage(node, Output::Channels(vec![summands])));
         let Planner { stores, loads, stages, .. } = planner;
         let reach = Reach::new(graph, &loads.iter().map(|load| &load.0).collect::<Vec<_>>());
         Self { stores, loads, reach, stages }
@@ -136,7 +119,7 @@ impl Planner<'_> {
 
     fn stage(&mut self, node: NodeId, output: Output) {
         let is_total = match &output {
-            Output::Channels(summands) => summands.iter().all(|summand| !summand.counts),
+            Output::Channels(summands) => summands.iter().flatten().all(|summand| !summand.counts),
             Output::Fold(fold, route, _) => *fold == Fold::Sum && matches!(route, Route::All),
             Output::Copy(_) => false,
         };
@@ -151,7 +134,24 @@ impl Planner<'_> {
             },
             None => Stage::Pointwise(self.reader(node, &mut read), output),
         };
-        self.push(stage, read);
+        match stage {
+            Stage::Pointwise(reader, Output::Channels(summands)) => self.push_sums(reader, summands, read),
+            stage => self.push(stage, read),
+        }
+    }
+
+    /// Sums over the same stores share a stage: a constraint's excess and its charge differ only in their last steps.
+    fn push_sums(&mut self, reader: Reader, summands: Vec<Vec<Summand>>, read: Vec<usize>) {
+        let likeness = (self.graph.shape(reader.node), reader.has_still_background, read.clone());
+        if let Some(Stage::Pointwise(earlier, Output::Channels(sums))) =
+            self.summing.get(&likeness).map(|&stage| &mut self.stages[stage])
+            && sums.len() < MAX_RESULTS
+        {
+            earlier.absorb(reader);
+            return sums.extend(summands);
+        }
+        self.summing.insert(likeness, self.stages.len());
+        self.push(Stage::Pointwise(reader, Output::Channels(summands)), read);
     }
 
     fn push(&mut self, stage: Stage, read: Vec<usize>) {
@@ -201,27 +201,6 @@ impl Planner<'_> {
             };
             aligned(&inputs).for_each(|store| self.stores[store].listed[side] = true);
         }
-        let mask = inputs.iter().enumerate().find_map(|(position, input)| match *input {
-            Input::Aligned(store) if vanishes_with(&formula, position) => Some((position, store)),
-            _ => None,
-        });
-        Reader { node, sizes: graph.sizes(shape), formula, inputs, has_still_background, mask }
+        Reader::new(node, graph.sizes(shape), formula, inputs, has_still_background)
     }
-}
-
-/// Whether a formula is 0 wherever one of its inputs is.
-fn vanishes_with(formula: &Formula, input: usize) -> bool {
-    let mut is_zero: Vec<_> = (0..formula.inputs.len()).map(|position| position == input).collect();
-    for &step in &formula.steps {
-        is_zero.push(match step {
-            Step::Map(op, x) => is_zero[x as usize] && op.apply(0.0) == 0.0,
-            Step::Zip(ZipOp::Multiply | ZipOp::Divide, a, b) => is_zero[a as usize] || is_zero[b as usize],
-            Step::Zip(_, a, b) => is_zero[a as usize] && is_zero[b as usize],
-        });
-    }
-    is_zero[formula.registers() - 1]
-}
-
-pub(super) fn aligned(inputs: &[Input]) -> impl Iterator<Item = usize> + '_ {
-    inputs.iter().filter_map(|input| if let Input::Aligned(store) = input { Some(*store) } else { None })
 }

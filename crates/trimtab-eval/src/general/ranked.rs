@@ -37,7 +37,9 @@ impl Rankings {
         self.pending.sort_by_key(|change| change.0.packed());
         for changes in self.pending.chunk_by(|a, b| a.0 == b.0) {
             let key = changes[0].0;
-            let list = self.lists.get(&key.packed()).map_or(&[][..], Vec::as_slice);
+            // Most lists are short, and one that loses all it has need not be fetched.
+            let (held, leaving) = (store.count(key), changes.iter().filter(|change| change.1 != 0.0).count());
+            let list = (held > leaving).then(|| self.lists.get(&key.packed())).flatten().map_or(&[][..], Vec::as_slice);
             // Even if every change takes one of these away, the ranks that count are among them and the new values.
             self.head.clear();
             self.head.extend(&list[..list.len().min(needed as usize + changes.len())]);
@@ -52,7 +54,7 @@ impl Rankings {
                 arrived += 1;
                 self.head.insert(self.head.partition_point(|&value| value > new), new);
             }
-            let zeros = fan_in(key).saturating_sub(list.len().saturating_add_signed(arrived as isize));
+            let zeros = fan_in(key).saturating_sub(held.saturating_add_signed(arrived as isize));
             let value = fold.of_sorted(self.head.iter().copied(), self.head.len() + zeros);
             store.set(key, value, arrived);
         }

@@ -4,6 +4,7 @@ use trimtab_ir::{Fold, Interval, Key, Node, Route, Values};
 
 use super::plan::{GeneralPlan, Output, Stage, StorePlan};
 use super::ranked::Rankings;
+use super::reader::{Desk, Register};
 use super::store::Store;
 use super::tide::Tide;
 use super::{General, StageState};
@@ -18,8 +19,9 @@ impl General {
             Stage::Tide { level, threshold, .. } => level.formula.registers().max(threshold.formula.registers()),
             Stage::Join(..) => 0,
         });
-        let registers = vec![[0.0; 2]; registers.max().unwrap_or(0)];
-        Self { stores, states, due: vec![0; plan.stages.len().div_ceil(64)], registers, ..Self::default() }
+        let mut desk = Desk::default();
+        desk.registers.resize(registers.max().unwrap_or(0), Register::default());
+        Self { stores, states, due: vec![0; plan.stages.len().div_ceil(64)], desk, ..Self::default() }
     }
 }
 

@@ -55,6 +55,12 @@ impl Store {
         self.cells.set(key, tally);
     }
 
+    /// The number of parts that a key has before the trial.
+    #[inline]
+    pub fn count(&self, key: Key) -> usize {
+        self.cells.get(key).count as usize
+    }
+
     /// A key's value before and after the trial.
     #[inline]
     pub fn get(&self, key: Key) -> [f64; 2] {
@@ -124,7 +130,7 @@ impl Store {
 }
 
 impl Cells {
-    #[inline]
+    #[inline(always)]
     fn get(&self, key: Key) -> Tally {
         match self {
             Self::Dense(cells, steps) => cells[key.0 as usize * steps[0] + key.1 as usize * steps[1]],

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-use trimtab_ir::{Expr, Formula, Graph, Key, NodeId, Shape, Values};
+use trimtab_ir::{Expr, Formula, Graph, Key, NodeId, Shape, SparseRows, Values};
 
 /// Formulas of up to this many registers run on the stack.
 const SMALL_FORMULA: usize = 24;
@@ -18,10 +17,9 @@ pub(crate) enum Lookup {
 
 #[derive(Debug)]
 pub(crate) struct GridLookup {
-    held: FxHashMap<u64, f64>,
-    /// The longer side, and which of its indices have a cell that is held: most have none, and need no hashing.
+    /// By the index on the longer side, so that the few cells of a group lie together.
+    held: SparseRows<(u32, f64)>,
     side: usize,
-    is_marked: Vec<bool>,
     background: Background,
 }
 
@@ -51,10 +49,9 @@ impl Lookup {
     fn of_grid(graph: &Graph, values: &Values<'_>, node: NodeId, shape: Shape) -> Self {
         let (sizes, family) = (graph.sizes(shape), values.family(node));
         let side = usize::from(sizes[1] > sizes[0]);
-        let mut is_marked = vec![false; sizes[side]];
-        family.iter().for_each(|(key, _)| is_marked[key.on(side) as usize] = true);
-        let held = family.iter().map(|(key, value)| (key.packed(), value)).collect();
-        Self::Grid(Arc::new(GridLookup { held, side, is_marked, background: Background::of(graph, values, node) }))
+        let cells: Vec<_> = family.iter().map(|(key, value)| (key.on(side), (key.on(1 - side), value))).collect();
+        let held = SparseRows::summed(sizes[side], cells.iter().copied());
+        Self::Grid(Arc::new(GridLookup { held, side, background: Background::of(graph, values, node) }))
     }
 
     #[inline]
@@ -69,8 +66,7 @@ impl Lookup {
 
 impl GridLookup {
     fn at(&self, key: Key) -> f64 {
-        let held = if self.is_marked[key.on(self.side) as usize] { self.held.get(&key.packed()) } else { None };
-        held.copied().unwrap_or_else(|| self.background.at(key))
+        self.held.find(key.on(self.side) as usize, key.on(1 - self.side)).unwrap_or_else(|| self.background.at(key))
     }
 }
 

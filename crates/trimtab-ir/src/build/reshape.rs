@@ -2,10 +2,8 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use super::Expr;
-use crate::{AxisId, Fold, Key, Node, Route, Shape, SparseRows};
+use crate::{AxisId, Fold, Node, Route, Shape, SparseRows};
 
 impl<'g> Expr<'g> {
     /// The sum over all keys.
@@ -90,9 +88,13 @@ impl<'g> Expr<'g> {
     pub fn pick(self, rows: AxisId, columns: AxisId, to: AxisId, cells: impl IntoIterator<Item = (u32, u32)>) -> Self {
         match self.builder.cells(rows, columns, cells.into_iter().collect()) {
             Some((shape, cells)) if shape == self.shape() && cells.len() == self.builder.size_of(to) => {
-                let mut readers = FxHashMap::<Key, Vec<u32>>::default();
-                cells.iter().zip(0..).for_each(|(&cell, reader)| readers.entry(cell).or_default().push(reader));
-                self.routed(Shape::Line(to), Fold::Sum, Route::Pick { cells, readers: Arc::new(readers) })
+                let sizes = self.builder.inspect(|graph| graph.sizes(shape));
+                let side = usize::from(sizes[1] > sizes[0]);
+                let mut readers: Vec<_> =
+                    cells.iter().zip(0..).map(|(cell, at)| (cell.on(side), (cell.on(1 - side), at))).collect();
+                readers.sort_unstable();
+                let readers = Arc::new(SparseRows::new(sizes[side], readers.iter().copied()));
+                self.routed(Shape::Line(to), Fold::Sum, Route::Pick { cells, side, readers })
             }
             _ => self.builder.fail("picking needs a grid, and one of its cells for each key of the result"),
         }

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use super::{Key, SparseRows};
 
 /// How the values that arrive at one key are combined.
@@ -59,8 +57,10 @@ pub enum Route {
     Pick {
         /// Output index → the cell that it reads.
         cells: Arc<[Key]>,
-        /// The same relation, from the other end.
-        readers: Arc<FxHashMap<Key, Vec<u32>>>,
+        /// The side of a cell's key by which `readers` lists it.
+        side: usize,
+        /// The same relation from the other end: index on that side → `(index on the other, output index)`, sorted.
+        readers: Arc<SparseRows<(u32, u32)>>,
     },
     /// From each key of a line to one cell of a grid. Only summed.
     Scatter(Arc<[Key]>),
@@ -81,7 +81,11 @@ impl Route {
                     send(Key::with(*to_side, index, carried), weight);
                 }
             }
-            Self::Pick { readers, .. } => readers.get(&key).into_iter().flatten().for_each(|&to| send(Key(to, 0), 1.0)),
+            Self::Pick { side, readers, .. } => {
+                let (row, column) = (readers.row(key.on(*side) as usize), key.on(1 - side));
+                let from_first = row[row.partition_point(|reader| reader.0 < column)..].iter();
+                from_first.take_while(|reader| reader.0 == column).for_each(|reader| send(Key(reader.1, 0), 1.0));
+            }
             Self::Scatter(cells) => send(cells[key.0 as usize], 1.0),
             Self::Prefix(ends) => (key.0 + 1..ends[key.0 as usize]).for_each(|to| send(Key(to, 0), 1.0)),
         }

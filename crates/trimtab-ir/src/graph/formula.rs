@@ -53,6 +53,7 @@ impl Formula {
     }
 
     /// The number of registers.
+    #[inline]
     pub fn registers(&self) -> usize {
         self.inputs.len() + self.steps.len()
     }
@@ -62,11 +63,17 @@ impl Formula {
     pub fn run<const N: usize>(&self, registers: &mut [[f64; N]]) -> [f64; N] {
         #[inline(always)]
         fn map<const N: usize>(op: MapOp, x: &[f64; N]) -> [f64; N] {
-            std::array::from_fn(|lane| op.apply(x[lane]))
+            let mut values = *x;
+            values.iter_mut().for_each(|value| *value = op.apply(*value));
+            values
         }
         #[inline(always)]
         fn zip<const N: usize>(op: ZipOp, a: &[f64; N], b: &[f64; N]) -> [f64; N] {
-            std::array::from_fn(|lane| op.apply(a[lane], b[lane]))
+            let mut values = *a;
+            for lane in 0..N {
+                values[lane] = op.apply(a[lane], b[lane]);
+            }
+            values
         }
         for (at, &step) in (self.inputs.len()..).zip(&self.steps) {
             let read = |register: u32| &registers[register as usize];
@@ -74,10 +81,13 @@ impl Formula {
             registers[at] = match step {
                 Step::Map(MapOp::Positive, x) => map(MapOp::Positive, read(x)),
                 Step::Map(MapOp::Step, x) => map(MapOp::Step, read(x)),
+                Step::Map(MapOp::Square, x) => map(MapOp::Square, read(x)),
                 Step::Map(op, x) => map(op, read(x)),
                 Step::Zip(ZipOp::Add, a, b) => zip(ZipOp::Add, read(a), read(b)),
                 Step::Zip(ZipOp::Subtract, a, b) => zip(ZipOp::Subtract, read(a), read(b)),
                 Step::Zip(ZipOp::Multiply, a, b) => zip(ZipOp::Multiply, read(a), read(b)),
+                Step::Zip(ZipOp::Max, a, b) => zip(ZipOp::Max, read(a), read(b)),
+                Step::Zip(ZipOp::Divide, a, b) => zip(ZipOp::Divide, read(a), read(b)),
                 Step::Zip(op, a, b) => zip(op, read(a), read(b)),
             };
         }

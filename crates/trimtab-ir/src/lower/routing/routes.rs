@@ -33,6 +33,7 @@ pub struct Routes {
     stops: Vec<Stop>,
     stop_axis: AxisId,
     set_axis: AxisId,
+    sets: usize,
     /// By stop: 1 if the group has an object there.
     open: NodeId,
     /// By set: the part of the origin's traffic that each of its open stops receives.
@@ -52,7 +53,15 @@ impl Routes {
         let open = present.pick(scope.axis(), groups.axis(), stop_axis, cells).max(always_open);
         let open_in_set = open.gather(stop_axis, set_axis, list.iter().map(|route| (route.stop, route.set, 1.0)));
         let is_reached = 1.0 - open_in_set.step().prefix(sets_per_ring).step();
-        Self { list, stops, stop_axis, set_axis, open: open.node(), portion: (is_reached / open_in_set).node() }
+        Self {
+            list,
+            stops,
+            stop_axis,
+            set_axis,
+            sets: sets as usize,
+            open: open.node(),
+            portion: (is_reached / open_in_set).node(),
+        }
     }
 
     /// All the routes, in the order of their groups.
@@ -62,6 +71,14 @@ impl Routes {
 
     /// Combines `weight` × the part of its origin's traffic that each route carries, at the `key` of `to` that it is given.
     pub fn collect<'c>(&self, cx: &'c Context, to: AxisId, routes: &[(Route, u32, f64)]) -> Expr<'c> {
+        let (open, portion) = (cx.builder().expr(self.open), cx.builder().expr(self.portion));
+        let mut key_of = vec![None; self.sets];
+        // Where all of a set's routes go to one key, the sets themselves will do as bundles, which saves each move a stage.
+        if routes.iter().all(|&(route, key, _)| *key_of[route.set as usize].get_or_insert(key) == key) {
+            let links = routes.iter().map(|&(route, _, weight)| (route.stop, route.set, weight));
+            let keys = key_of.into_iter().zip(0..).filter_map(|(key, set)| Some((set, key?, 1.0)));
+            return (open.gather(self.stop_axis, self.set_axis, links) * portion).gather(self.set_axis, to, keys);
+        }
         // The routes of one set carry equal parts, so those that go to one key are added up first.
         let (mut bundles, mut bundle_of) = (Vec::new(), FxHashMap::default());
         let mut bundle = |set: u32, key: u32| {
@@ -73,9 +90,9 @@ impl Routes {
         let links: Vec<_> =
             routes.iter().map(|&(route, key, weight)| (route.stop, bundle(route.set, key), weight)).collect();
         let axis = cx.list_axis("routes", bundles.len());
-        let open = cx.builder().expr(self.open).gather(self.stop_axis, axis, links);
+        let open = open.gather(self.stop_axis, axis, links);
         let of_sets = bundles.iter().zip(0..).map(|(&(set, _), bundle)| (set, bundle, 1.0));
-        let carried = open * cx.builder().expr(self.portion).gather(self.set_axis, axis, of_sets);
+        let carried = open * portion.gather(self.set_axis, axis, of_sets);
         carried.gather(axis, to, bundles.iter().zip(0..).map(|(&(_, key), bundle)| (bundle, key, 1.0)))
     }
 
