@@ -3,6 +3,7 @@
 #[cfg(feature = "testkit")]
 pub use trimtab_backend::testkit;
 pub use trimtab_backend::{Backend, BackendError, Outcome, Proof, Run};
+pub use trimtab_hybrid::Hybrid;
 #[cfg(feature = "local")]
 pub use trimtab_local::Local;
 #[cfg(feature = "good_lp")]
@@ -28,11 +29,29 @@ pub fn named(name: &str) -> Result<Box<dyn Backend>, BackendError> {
         "microlp" => Ok(Box::new(Exact::microlp())),
         #[cfg(feature = "good_lp")]
         "good_lp" => Ok(Box::new(Exact::good_lp_with_cbc_program())),
+        #[cfg(feature = "local")]
+        "hybrid" => match best_exact() {
+            Some(exact) => Ok(Box::new(Hybrid::new(Local::default(), exact))),
+            None => Err(BackendError::NotBuiltIn(why_missing(name))),
+        },
         _ => Err(BackendError::NotBuiltIn(why_missing(name))),
     }
 }
 
-/// The backends of this build that work alone, which leaves out `auto`.
+#[cfg(feature = "local")]
+fn best_exact() -> Option<Exact> {
+    let ranked = [
+        #[cfg(feature = "highs")]
+        Exact::highs(),
+        #[cfg(feature = "cbc")]
+        Exact::cbc(),
+        #[cfg(feature = "microlp")]
+        Exact::microlp(),
+    ];
+    ranked.into_iter().next()
+}
+
+/// The backends of this build that work alone, which leaves out `auto` and `hybrid`.
 pub fn built_in() -> Vec<Box<dyn Backend>> {
     ["local", "highs", "cbc", "good_lp", "microlp"].into_iter().filter_map(|name| named(name).ok()).collect()
 }
@@ -40,11 +59,11 @@ pub fn built_in() -> Vec<Box<dyn Backend>> {
 fn why_missing(name: &str) -> String {
     let (feature, packages) = match name {
         "auto" | "local" => ("local", ""),
+        "hybrid" => ("local", ", and one of `microlp`, `highs` and `cbc`"),
         "microlp" => (name, ""),
         "highs" => (name, ", and a C++ compiler, CMake and libclang (on Debian: g++ make cmake libclang-dev)"),
         "cbc" => (name, ", and the CBC library (on Debian: coinor-libcbc-dev pkg-config)"),
         "good_lp" => (name, ", and the program cbc (on Debian: coinor-cbc)"),
-        _ if NAMES.contains(&name) => return format!("backend {name} is not built in"),
         _ => return suggest::unknown("backend", name, NAMES.iter().copied()),
     };
     format!("backend {name} is not built in: it needs the cargo feature `{feature}`{packages}")

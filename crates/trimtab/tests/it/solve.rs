@@ -80,8 +80,24 @@ fn absurd_limits_are_usage_errors() {
 }
 
 #[test]
+#[cfg(not(feature = "cbc"))]
 fn a_backend_that_is_not_built_in_exits_with_4() {
-    Folder::with(&small()).run("solve p.json --backend hybrid").assert_refused(4, "hybrid");
+    Folder::with(&small()).run("solve p.json --backend cbc").assert_refused(4, "cbc");
+}
+
+#[test]
+#[cfg(any(feature = "microlp", feature = "highs", feature = "cbc"))]
+fn hybrid_is_a_backend_of_the_command() {
+    let solution = Folder::with(&small()).run("solve p.json --json --backend hybrid").json();
+    assert_eq!((&solution["backend"], &solution["status"]), (&json!("hybrid"), &json!("optimal")));
+}
+
+#[test]
+#[cfg(not(any(feature = "microlp", feature = "highs", feature = "cbc")))]
+fn hybrid_without_an_exact_backend_exits_with_4() {
+    Folder::with(&small())
+        .run("solve p.json --backend hybrid")
+        .assert_refused(4, "one of `microlp`, `highs` and `cbc`");
 }
 
 #[test]
