@@ -62,11 +62,15 @@ fn arm(draw: &mut Draw, subject: &Subject<'_>, kind: &str, is_constraint: bool) 
             json!({"contributions": maybe(draw, |draw| some(draw, items, |draw| limit(draw, hosts, groups)))})
         }
         "assignmentAffinitiesSpec" => {
-            let affinity = |draw: &mut Draw| json!({"objectName": draw.pick(tasks), "scopeItemName": draw.pick(items), "affinity": signed(draw)});
+            let affinity = |draw: &mut Draw| {
+                let (task, item) = (draw.pick(tasks), draw.pick(items));
+                json!({"objectName": task, "scopeItemName": item, "affinity": signed(draw)})
+            };
             json!({"affinities": draw.several(1, 6, affinity)})
         }
         "avoidAssignmentsSpec" => {
-            json!({"assignments": list(draw, |draw| json!({"object": draw.pick(tasks), "scopeItems": few(draw, items)}))})
+            let ban = |draw: &mut Draw| json!({"object": draw.pick(tasks), "scopeItems": few(draw, items)});
+            json!({"assignments": list(draw, ban)})
         }
         "avoidMovingSpec" => json!({"objects": few(draw, tasks)}),
         "balanceSpec" | "balanceV2Spec" => balance(draw, items, kind == "balanceSpec"),
@@ -181,7 +185,8 @@ fn arm(draw: &mut Draw, subject: &Subject<'_>, kind: &str, is_constraint: bool) 
             json!({"object0": draw.pick(tasks), "object1": draw.pick(places), "objectsN": draw.some_of(0, 2, tasks)})
         })}),
         "pairAffinitiesSpec" => {
-            json!({"affinities": list(draw, |draw| json!({"pair": pair(draw, "object", tasks), "affinity": signed(draw)}))})
+            let affinity = |draw: &mut Draw| json!({"pair": pair(draw, "object", tasks), "affinity": signed(draw)});
+            json!({"affinities": list(draw, affinity)})
         }
         "routingLatencySpec" => json!({
             "routingConfigName": "near",

@@ -24,6 +24,7 @@ pub(super) enum Output {
 }
 
 #[derive(Debug)]
+#[allow(clippy::large_enum_variant, reason = "stages are few, and a box would cost each move a further read")]
 pub(super) enum Stage {
     Pointwise(Reader, Output),
     Tide {
