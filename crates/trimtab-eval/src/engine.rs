@@ -137,6 +137,11 @@ impl Engine {
         self.screen.weigh(weights);
     }
 
+    /// Sets what a channel counts for in [`Self::rest_cost`], and leaves the screen as it is.
+    pub fn weigh_rest(&mut self, channel: Channel, weight: f64) {
+        self.weights[channel.index()] = weight;
+    }
+
     /// Sets one channel's weight to 0, and leaves all else as it is.
     pub fn mute(&mut self, channel: Channel) {
         self.weights[channel.index()] = 0.0;

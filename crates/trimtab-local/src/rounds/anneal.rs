@@ -88,6 +88,7 @@ impl Annealer {
         self.tighten(walker, progress);
         if self.heat.is_guided && progress > UNGUIDED && self.heat.rate > 0.0 {
             self.heat.is_guided = false;
+            self.relaxation.iter_mut().for_each(|relaxation| relaxation.release(walker, walker.focus.guide()));
             walker.engine.mute(walker.focus.guide());
         }
     }

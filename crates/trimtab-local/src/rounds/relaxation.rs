@@ -48,13 +48,13 @@ impl Relaxation {
     /// Takes over the hinges of the focus. With a `strength` it takes over the limits too: at 1, passing one by a
     /// typical object costs at first as much as a typical move.
     pub fn impose(walker: &mut Walker, strength: Option<f64>, firmness: f64, prices: Option<&Prices>) -> Self {
-        let (channel, mut hinges) = (walker.focus.channel(), Vec::new());
+        let (channel, guide, mut hinges) = (walker.focus.channel(), walker.focus.guide(), Vec::new());
         let gain = walker.scales.of(channel).typical;
         let sizes: Vec<_> = (0..walker.engine.screen().lanes().len()).map(|lane| walker.typical_size(lane)).collect();
         for (at, lane) in walker.engine.screen_mut().lanes_mut().iter_mut().enumerate() {
             for position in 0..lane.bends().len() {
                 let bend = &lane.bends()[position];
-                if !is_hinge(bend) || !(bend.is_limit() || bend.channel == Some(channel)) {
+                if !is_hinge(bend) || !(bend.is_limit() || [Some(channel), Some(guide)].contains(&bend.channel)) {
                     continue;
                 }
                 let charge = lane.bends().iter().position(|other| is_charge_on(other, bend));
@@ -104,6 +104,12 @@ impl Relaxation {
         self.adjust(walker, self.firmness, 1.0, 1.0);
     }
 
+    /// Lets go of a channel's hinges.
+    pub fn release(&mut self, walker: &Walker, channel: Channel) {
+        let lanes = walker.engine.screen().lanes();
+        self.hinges.retain(|hinge| lanes[hinge.lane].bends()[hinge.bend].channel != Some(channel));
+    }
+
     pub fn rows(&self) -> usize {
         self.hinges.iter().map(|hinge| hinge.rows.len()).sum()
     }
@@ -112,6 +118,8 @@ impl Relaxation {
     pub fn adjust(&mut self, walker: &mut Walker, firmness: f64, if_broken: f64, if_held: f64) {
         walker.spent.work += 4 * self.rows() as u64;
         self.firmness = firmness;
+        // The rest cannot be taken apart into prices and penalties, so it softens as a whole.
+        walker.engine.weigh_rest(walker.focus.channel(), firmness);
         for hinge in &mut self.hinges {
             (0..hinge.rows.len()).for_each(|key| hinge.adjust(walker, key, firmness, [if_held, if_broken]));
         }

@@ -135,7 +135,7 @@ impl Coach {
         }
         let polishes = std::mem::replace(&mut self.has_had_last_round, is_last) && is_last;
         if polishes || (self.rounds == 1 && !is_last && self.styles[0] != Style::Squeeze) {
-            return vec![Recipe { focus, style: Style::Anneal(Heat::NONE) }; count];
+            return vec![Recipe { focus, style: Style::Anneal(Heat { is_guided: !polishes, ..Heat::NONE }) }; count];
         }
         // The others try the runners-up. The last round is so much longer that the first choice may win it after all.
         let recipe = |at: usize| {

@@ -58,13 +58,15 @@ pub(crate) fn solve(graph: &Graph, run: &Run, may_enumerate: bool) -> Result<Out
     if enumerate::is_within_reach(&walker, run) && (may_enumerate || enumerate::assignments(&walker) == Some(1)) {
         return Ok(enumerate::solve(walker, graph, run));
     }
+    let team = Team::new(walker, run)?;
+    let walkers = team.walkers.len();
     let mut search = Search {
         run,
         limits: Limits::new(run, started),
         reporter: Reporter::new(run),
         bounds: Bounds::of(graph),
-        blocks: (run.threads > 1).then(|| Blocks::of(graph, run.threads)).flatten(),
-        team: Team::new(walker, run)?,
+        blocks: (walkers > 1).then(|| Blocks::of(graph, walkers)).flatten(),
+        team,
         dice: Dice::new(run.seed, u64::MAX),
     };
     let stop = search.run();

@@ -11,6 +11,8 @@ use trimtab_eval::Channel;
 use crate::dice::Dice;
 use crate::walker::Walker;
 
+/// Each walker has its own copy of the state, so beyond four there are only as many as hold this many objects in all.
+const MOST_COPIED_OBJECTS: usize = 16_000_000;
 const REPORT_EVERY: Duration = Duration::from_millis(100);
 /// A walker's totals are worked out afresh once it has done this many moves' worth of work for each object.
 const REFRESH_AFTER: u64 = 30;
@@ -23,11 +25,11 @@ pub(super) struct Team {
 
 impl Team {
     pub fn new(leader: Walker, run: &Run) -> Result<Self, BackendError> {
-        let pool = (run.threads > 1).then(|| ThreadPoolBuilder::new().num_threads(run.threads).build()).transpose();
-        let pool =
-            pool.map_err(|error| BackendError::Failed(format!("cannot start {} threads: {error}", run.threads)))?;
-        let mut walkers: Vec<_> =
-            (1..run.threads as u64).map(|stream| leader.fork(Dice::new(run.seed, stream))).collect();
+        let threads =
+            run.threads.min((MOST_COPIED_OBJECTS / leader.engine.placement().assignment().len().max(1)).max(4));
+        let pool = (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build()).transpose();
+        let pool = pool.map_err(|error| BackendError::Failed(format!("cannot start {} threads: {error}", threads)))?;
+        let mut walkers: Vec<_> = (1..threads as u64).map(|stream| leader.fork(Dice::new(run.seed, stream))).collect();
         walkers.insert(0, leader);
         Ok(Self { walkers, pool })
     }

@@ -5,12 +5,12 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use trimtab_eval::{Channel, Guide};
-use trimtab_ir::{Builder, Expr, Fold, Graph, MapOp, Node, NodeId, Route, ZipOp};
+use trimtab_ir::{Builder, Expr, Fold, Graph, MapOp, Node, NodeId, Route, Shape, ZipOp};
 
 /// The guide of a step whose argument is typical, as a share of the step.
 const STEP_SLOPE: f64 = 0.5;
-/// The guide of a maximum, as a share of it, when all its keys are equal.
-const PEAK_SLOPE: f64 = 0.5;
+/// With this, the guide of a maximum equals its excess when half of its keys are at the top.
+const PEAK_SLOPE: f64 = 2.0;
 /// A cell that sums no more than this many steps is cleared without a slope, which would double its cost.
 const FEW_STEPS: f64 = 3.0;
 
@@ -56,6 +56,9 @@ impl<'g> Slopes<'g> {
         let is_never_negative = |x: Expr<'_>| x.range().low >= 0.0;
         match builder.inspect(|graph| graph.node(expr.node()).clone()) {
             Node::Map(MapOp::Step, x) => self.of_step(at(x)),
+            Node::Map(MapOp::Positive, x) if peak_over_limit(at(x)).is_some() => {
+                peak_over_limit(at(x)).map(|(heights, limit)| above(heights, limit))
+            }
             Node::Map(MapOp::Positive | MapOp::Power(_), x) => Some(self.of(at(x))? * at(x).step()),
             Node::Zip(ZipOp::Add, a, b) => add(self.of(at(a)), self.of(at(b))),
             Node::Zip(ZipOp::Subtract, a, _) => self.of(at(a)),
@@ -68,12 +71,7 @@ impl<'g> Slopes<'g> {
                 let slope = self.of(at(x))?;
                 Some(expr.with_inputs(|_| slope))
             }
-            Node::Fold(Fold::MAX, Route::All, x) => {
-                let (heights, keys) = (at(x).positive(), builder.inspect(|graph| graph.keys(graph.shape(x))));
-                // A sum over rows that are past a limit needs no scale, and is 0 where the maximum is.
-                let (mean, broken) = typical(heights)?;
-                Some((heights.square() * (PEAK_SLOPE / mean / broken.max(1.0).min(keys as f64))).total())
-            }
+            Node::Fold(Fold::MAX, Route::All, x) => Some(above(at(x), at(x).total().initial() / keys(at(x)))),
             _ => None,
         }
     }
@@ -87,13 +85,39 @@ impl<'g> Slopes<'g> {
             return None;
         }
         let is_of_steps = x.builder().inspect(|graph| matches!(graph.node(summed), Node::Map(MapOp::Step, _)));
-        let mean = typical(x).map_or(x.range().high.min(1.0), |typical| typical.0);
+        let mean = typical(x).unwrap_or(x.range().high.min(1.0));
         if !is_load && x.shape().is_grid() && is_of_steps && mean <= FEW_STEPS {
             return None;
         }
         let height = self.of(x).map_or(x, |slope| x + slope);
         Some((height / mean).power(0.5) * STEP_SLOPE)
     }
+}
+
+/// If `x` is the largest of some heights less a constant: those, and that.
+fn peak_over_limit(x: Expr<'_>) -> Option<(Expr<'_>, Expr<'_>)> {
+    let builder = x.builder();
+    let (heights, limit) = builder.inspect(|graph| {
+        let (peak, limit) = match *graph.node(x.node()) {
+            Node::Zip(ZipOp::Subtract, peak, limit)
+                if graph.is_constant(limit) && graph.shape(limit) == Shape::Scalar =>
+            {
+                (peak, Some(limit))
+            }
+            _ => (x.node(), None),
+        };
+        if let Node::Fold(Fold::MAX, Route::All, heights) = *graph.node(peak) { Some((heights, limit)) } else { None }
+    })?;
+    Some((builder.expr(heights), limit.map_or(builder.scalar(0.0), |limit| builder.expr(limit))))
+}
+
+/// The guide of a maximum: all that is above the `level` that it should come down to.
+fn above<'g>(heights: Expr<'g>, level: Expr<'g>) -> Expr<'g> {
+    ((heights - level).positive() * (PEAK_SLOPE / keys(heights))).total()
+}
+
+fn keys(x: Expr<'_>) -> f64 {
+    x.builder().inspect(|graph| graph.keys(graph.shape(x.node()))).max(1) as f64
 }
 
 fn add<'g>(a: Option<Expr<'g>>, b: Option<Expr<'g>>) -> Option<Expr<'g>> {
@@ -104,10 +128,10 @@ fn keeps_sign(route: &Route) -> bool {
     !matches!(route, Route::Along { links, .. } if links.entries().iter().any(|link| link.1 < 0.0))
 }
 
-/// At the start: the mean of the positive values, and their number.
-fn typical(x: Expr<'_>) -> Option<(f64, f64)> {
+/// The mean of the positive values at the start.
+fn typical(x: Expr<'_>) -> Option<f64> {
     x.builder().at_start(|values| {
         let count = values.broken_keys(x.node());
-        (count > 0.0).then(|| (values.total_of(x.node(), |value| value.max(0.0)) / count, count))
+        (count > 0.0).then(|| values.total_of(x.node(), |value| value.max(0.0)) / count)
     })
 }
