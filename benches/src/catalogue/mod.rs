@@ -10,13 +10,15 @@ mod traffic;
 pub use base::Base;
 use trimtab_model::{Constraint, Goal, Problem, ProblemBuilder};
 
+type AddSpec = dyn Fn(&Base, ProblemBuilder) -> ProblemBuilder;
+
 /// One line of the table.
 pub struct Row {
     /// The kind of spec that it adds.
     pub name: &'static str,
     /// What it asks for.
     pub form: &'static str,
-    add: Box<dyn Fn(&Base, ProblemBuilder) -> ProblemBuilder>,
+    add: Box<AddSpec>,
 }
 
 impl Row {

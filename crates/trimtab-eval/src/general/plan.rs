@@ -30,7 +30,7 @@ pub(super) enum Stage {
     Tide {
         pattern: TidePattern,
         level: Reader,
-        threshold: Reader,
+        threshold: Box<Reader>,
         weights: Vec<f64>,
         output: Output,
     },
@@ -128,7 +128,7 @@ impl Planner<'_> {
         let stage = match TidePattern::of(self.graph, node).filter(|_| is_total) {
             Some(pattern) => Stage::Tide {
                 level: self.reader(pattern.level, &mut read),
-                threshold: self.reader(pattern.threshold, &mut read),
+                threshold: Box::new(self.reader(pattern.threshold, &mut read)),
                 weights: self.weights(&pattern),
                 pattern,
                 output,

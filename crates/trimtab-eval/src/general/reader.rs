@@ -196,6 +196,16 @@ impl Reader {
     /// Sets `keys` to those at which an input has changed, each once.
     fn dirty_keys(&self, stores: &[Store], keys: &mut Vec<Key>) {
         keys.clear();
+        let mut varying = self.inputs.iter().filter(|input| !matches!(input, Input::Constant(_)));
+        // The usual case needs no sorting: whole rows where the line has changed, and single cells elsewhere.
+        if let (Some(&Input::Aligned(grid)), Some(&Input::Across(line, side)), None)
+        | (Some(&Input::Across(line, side)), Some(&Input::Aligned(grid)), None) =
+            (varying.next(), varying.next(), varying.next())
+        {
+            stores[line].changed().for_each(|line_key| self.add_along(stores, side, line_key.0, keys));
+            let is_elsewhere = |key: &Key| matches!(stores[line].get(Key(key.on(side), 0)), [old, new] if old == new);
+            return keys.extend(stores[grid].changed().filter(is_elsewhere));
+        }
         for input in &self.inputs {
             match *input {
                 Input::Constant(_) => {}

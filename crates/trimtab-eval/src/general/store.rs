@@ -62,7 +62,7 @@ impl Store {
     }
 
     /// A key's value before and after the trial.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, key: Key) -> [f64; 2] {
         let old = self.cells.get(key);
         [old.value, self.edits.get(key).map_or(old, |edit| edit.applied_to(old)).value]
