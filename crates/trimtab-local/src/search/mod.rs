@@ -4,6 +4,7 @@ mod coach;
 mod limits;
 mod merge;
 mod play;
+mod reporter;
 mod styles;
 mod team;
 mod territory;
@@ -14,7 +15,8 @@ use std::time::Instant;
 use coach::Coach;
 use limits::Limits;
 use play::Play;
-use team::{Reporter, Team};
+use reporter::Reporter;
+use team::Team;
 use territory::Blocks;
 use trimtab_backend::{BackendError, Outcome, Proof, Run};
 use trimtab_eval::Engine;
@@ -63,7 +65,7 @@ pub(crate) fn solve(graph: &Graph, run: &Run, may_enumerate: bool) -> Result<Out
     let mut search = Search {
         run,
         limits: Limits::new(run, started),
-        reporter: Reporter::new(run),
+        reporter: Reporter::new(run, walkers),
         bounds: Bounds::of(graph),
         blocks: (walkers > 1).then(|| Blocks::of(graph, walkers)).flatten(),
         team,
@@ -161,7 +163,6 @@ impl Search<'_> {
         }
         self.limits.learn(started.elapsed(), self.team.leader().spent.since(spent).work, work);
         let winner = self.team.regroup(self.limits.must_stop(&self.team).is_some()) % recipes.len();
-        self.reporter.report(self.team.leader(), self.team.evaluations());
 
         let gain = before - self.value(focus) - self.team.leader().noise(focus.channel());
         let worthwhile = if self.run.until_converged { LEAST_GAIN * coach.costliness() * before.abs() } else { 0.0 };

@@ -1,7 +1,8 @@
 //! One round on all the walkers: each by itself, or together on one assignment.
 
 use super::merge::{Leg, merge, totals};
-use super::team::{Reporter, Team};
+use super::reporter::Reporter;
+use super::team::Team;
 use super::territory::Blocks;
 use crate::budget::{Budget, Spent};
 use crate::dice::Dice;
@@ -43,7 +44,7 @@ impl Play<'_> {
     }
 
     /// Walks until the share `until` of the round is used. True if the round is over.
-    fn walk(&self, walker: &mut Walker, part: &mut Part, until: f64, reports_for: Option<u64>) -> bool {
+    fn walk(&self, at: usize, walker: &mut Walker, part: &mut Part, until: f64) -> bool {
         loop {
             let progress = part.budget.used(walker.spent.since(part.start));
             if progress >= 1.0 || (self.is_done)(walker) || part.round.is_finished() {
@@ -53,15 +54,15 @@ impl Play<'_> {
                 return false;
             }
             part.round.stride(walker, progress);
-            reports_for.iter().for_each(|walkers| self.reporter.report(walker, walkers * walker.spent.evaluations));
+            self.reporter.hear(at, walker);
         }
     }
 
     /// Each walker follows its own recipe.
     pub fn apart(&self, team: &mut Team, recipes: &[Recipe]) {
-        let (mut parts, walkers) = (self.begin(team, recipes), team.walkers.len() as u64);
+        let mut parts = self.begin(team, recipes);
         team.each_with(&mut parts, |at, walker, part| {
-            self.walk(walker, part, 1.0, (at == 0).then_some(walkers));
+            self.walk(at, walker, part, 1.0);
         });
     }
 
@@ -79,8 +80,7 @@ impl Play<'_> {
             let ends = team.each_with(&mut parts, |at, walker, part| {
                 walker.confine(&territories[at]);
                 part.round.enter_territory(walker);
-                let is_over =
-                    self.walk(walker, part, epoch as f64 / epochs as f64, (at == 0).then_some(walkers as u64));
+                let is_over = self.walk(at, walker, part, epoch as f64 / epochs as f64);
                 part.round.leave_territory(walker);
                 (Leg::of(walker, before), is_over)
             });
@@ -95,7 +95,7 @@ impl Play<'_> {
             walker.stop_sharing();
             if clashes >= MOST_CLASHES {
                 part.round.enter_territory(walker);
-                self.walk(walker, part, 1.0, (at == 0).then_some(walkers as u64));
+                self.walk(at, walker, part, 1.0);
             }
         });
         clashes < MOST_CLASHES

@@ -1,19 +1,14 @@
 //! The walkers, one for each thread.
 
-use std::sync::Mutex;
-use std::time::{Duration, Instant};
-
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use trimtab_backend::{BackendError, Progress, Run};
-use trimtab_eval::Channel;
+use trimtab_backend::{BackendError, Run};
 
 use crate::dice::Dice;
 use crate::walker::Walker;
 
 /// Each walker has its own copy of the state, so beyond four there are only as many as hold this many objects in all.
 const MOST_COPIED_OBJECTS: usize = 16_000_000;
-const REPORT_EVERY: Duration = Duration::from_millis(100);
 /// A walker's totals are worked out afresh once it has done this many moves' worth of work for each object.
 const REFRESH_AFTER: u64 = 30;
 
@@ -86,28 +81,5 @@ impl Team {
             }
         });
         winner
-    }
-}
-
-/// Tells the caller how the search is going, but not too often.
-pub(super) struct Reporter<'a> {
-    run: &'a Run,
-    last: Mutex<Option<Instant>>,
-}
-
-impl<'a> Reporter<'a> {
-    pub fn new(run: &'a Run) -> Self {
-        Self { run, last: Mutex::new(None) }
-    }
-
-    /// Reports the best assignment of `walker`.
-    pub fn report(&self, walker: &Walker, evaluations: u64) {
-        let Some(mut last) = self.run.progress.as_ref().and_then(|_| self.last.lock().ok()) else { return };
-        if last.is_none_or(|last| last.elapsed() >= REPORT_EVERY) {
-            *last = Some(Instant::now());
-            let at_best = |channel| walker.engine.total(channel) - walker.engine.change(channel);
-            let objective = (0..walker.engine.program().graph().levels()).map(|level| at_best(Channel::level(level)));
-            self.run.report(&Progress::new(evaluations, at_best(Channel::BROKEN) < 0.5, objective.collect()));
-        }
     }
 }
