@@ -11,8 +11,15 @@ const LARGEST_HERD: usize = 128;
 impl Walker {
     /// Of the lead's container and another, the one with fewer objects, and the other.
     fn smaller_first(&mut self, lead: Lead) -> Option<[ContainerId; 2]> {
-        let mut pair = [lead.from, self.pick_target(lead, Target::Random)?];
-        pair.sort_by_key(|&container| self.engine.placement().residents(container).len());
+        let pair = match self.pick_target(lead, Target::Random) {
+            Some(other) => {
+                let mut pair = [lead.from, other];
+                pair.sort_by_key(|&container| self.engine.placement().residents(container).len());
+                pair
+            }
+            // There may be no other that holds anything.
+            None => [lead.from, self.dice.pick(self.aim.own.members())?],
+        };
         (2..=LARGEST_HERD).contains(&self.engine.placement().residents(pair[0]).len()).then_some(pair)
     }
 

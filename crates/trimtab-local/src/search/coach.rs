@@ -137,6 +137,10 @@ impl Coach {
         if polishes || (self.rounds == 1 && !is_last && self.styles[0] != Style::Squeeze) {
             return vec![Recipe { focus, style: Style::Anneal(Heat { is_guided: !polishes, ..Heat::NONE }) }; count];
         }
+        // A small problem converges before its rounds are long enough for a race, so shaking gets its turns here.
+        if !is_last && !self.stale.is_multiple_of(2) && self.styles.contains(&Style::Shake) {
+            return vec![Recipe { focus, style: Style::Shake }; count];
+        }
         // The others try the runners-up. The last round is so much longer that the first choice may win it after all.
         let recipe = |at: usize| {
             let style = match (is_last, at) {
@@ -158,7 +162,8 @@ impl Coach {
         }
         self.rounds += 1;
         self.stale = if winner.is_some() { 0 } else { self.stale + 1 };
-        if self.styles.len() < 2 || !self.is_telling(work) {
+        if self.styles.len() < 2 || !self.is_telling(work) || recipes.iter().all(|recipe| recipe.style == Style::Shake)
+        {
             return;
         }
         let rivals = recipes.len().min(self.styles.len()) - 1;

@@ -86,6 +86,17 @@ fn a_group_that_may_not_split_moves_whole() {
 }
 
 #[test]
+fn the_only_host_in_use_can_be_given_up_whole() {
+    // The hosts exclude each other, so all thirty tasks must go at once.
+    let rivals = json!([{"scopeItem": "h0", "conflictingScopeItems": ["h1"]}]);
+    let rest = json!({
+        "constraints": [{"exclusiveScopeItemsSpec": {"scope": "host", "dimension": "cpu", "conflictInfoList": rivals}}],
+        "goals": [{"toFreeSpec": {"containers": ["h0"]}}],
+    });
+    assert_eq!(solve(&fleet(&[vec![1.0; 30], vec![]], rest)).objective(), [0.0]);
+}
+
+#[test]
 fn once_converged_no_task_is_away_for_nothing() {
     // The task of 50 keeps the goal above 0 wherever it is, and nothing else needs to move but ten off its host.
     let mut hosts = vec![vec![1.0; 5]; 10];
