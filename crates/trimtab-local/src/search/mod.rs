@@ -40,6 +40,8 @@ const SHARED_OBJECTS: u64 = 2000;
 const SHARED_WORK: u64 = 300_000;
 /// The last round leaves this share for a descent, as its best may be from before it cooled.
 const POLISH: f64 = 0.015;
+/// Up to this many moves, tidying takes no time to speak of.
+const FEW_MOVES: usize = 1000;
 /// Prices get this share of the work that is left, but no more than this many times that of the next round.
 const PRICING_SHARE: f64 = 0.1;
 const PRICING_ROUNDS: f64 = 10.0;
@@ -138,6 +140,12 @@ impl Search<'_> {
     /// Plays one round. True if it gained.
     fn play(&mut self, coach: &mut Coach, others_wait: bool) -> bool {
         let focus = coach.focus;
+        if coach.has_had_last_round() && self.team.leader().engine.placement().away().len() <= FEW_MOVES {
+            // What tidying frees, such as part of a cap on movement, the last descent can still use.
+            let deadline = self.limits.deadline(&self.team);
+            self.team.leader_mut().tidy(|| deadline.is_some_and(|deadline| Instant::now() >= deadline));
+            self.team.regroup(false);
+        }
         self.prepare(coach, others_wait);
         if !self.is_open(focus) {
             return false;
