@@ -21,4 +21,4 @@ pub use channel::Channel;
 pub use compile::{Guide, Program};
 pub use engine::{Engine, Move};
 pub use placement::Placement;
-pub use screen::{BATCH, Bend, Knee, Lane, PlainPiece, Pressure, Screen};
+pub use screen::{BATCH, Bend, Knee, Lane, Pressure, Screen};

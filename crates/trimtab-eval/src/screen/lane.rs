@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use trimtab_ir::{Counting, Graph, Key, Load, MapOp, TOLERANCE, Values};
+use trimtab_ir::{Counting, Graph, Key, Load, TOLERANCE, Values};
 use trimtab_model::{ContainerId, ObjectId};
 
 use super::bend::{Bend, load_at};
@@ -36,23 +36,10 @@ impl LanePlan {
     pub fn new(graph: &Graph, kernel: KernelPlan) -> Self {
         let keys = graph.keys(kernel.shape);
         let key_of = kernel.load.place_of.iter().map(|&place| place.min(keys as u32)).collect();
-        let moves_by_container = kernel.load.region_of.iter().zip(0..).all(|(&region, container)| region == container);
+        let moves_by_container = kernel.load.moves_by_container();
         let is_one_total = keys > 0 && kernel.load.place_of.iter().all(|&place| place == 0);
         Self { presence: Presence::new(graph, &kernel.load), kernel, key_of, keys, is_one_total, moves_by_container }
     }
-}
-
-/// `gain × op(scale × load + shift)`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct PlainPiece {
-    /// `None` is the identity.
-    pub op: Option<MapOp>,
-    /// The factor on the load.
-    pub scale: f64,
-    /// What is added before `op`.
-    pub shift: f64,
-    /// The factor on the result.
-    pub gain: f64,
 }
 
 /// A load by place, and the piecewise costs and limits on each of its keys.
@@ -130,13 +117,10 @@ impl Lane {
         self.plan.presence.is_fixed()
     }
 
-    /// The pieces that add to a channel at a key. `None` stands for one that has no such plain form.
-    pub fn pieces(&self, channel: Channel, key: usize) -> impl Iterator<Item = Option<PlainPiece>> {
-        let key = Key(key as u32, 0);
-        self.plan.kernel.pieces.iter().filter(move |piece| piece.1 == channel).map(move |(piece, _)| {
-            let [scale, shift, gain] = [&piece.scale, &piece.shift, &piece.gain].map(|constant| constant.at(key));
-            piece.floor.is_none().then_some(PlainPiece { op: piece.op, scale, shift, gain })
-        })
+    /// At the first key, the factor on the load in the first piece without a floor that adds to a channel.
+    pub fn first_slope(&self, channel: Channel) -> Option<f64> {
+        let (piece, _) = self.plan.kernel.pieces.iter().find(|(piece, to)| *to == channel && piece.floor.is_none())?;
+        Some(piece.scale.at(Key(0, 0)) * piece.gain.at(Key(0, 0)))
     }
 
     /// Whether some key has a limit that a feasible assignment keeps.

@@ -7,8 +7,8 @@ mod presence;
 use std::sync::Arc;
 
 pub use bend::{Bend, Knee};
+pub use lane::Lane;
 pub(crate) use lane::LanePlan;
-pub use lane::{Lane, PlainPiece};
 use trimtab_ir::Values;
 use trimtab_model::{ContainerId, ObjectId};
 
@@ -46,6 +46,11 @@ impl Screen {
     /// The lanes.
     pub fn lanes(&self) -> &[Lane] {
         &self.lanes
+    }
+
+    /// Every bend that has a weight, with its lane.
+    pub fn bends(&self) -> impl Iterator<Item = (&Lane, &Bend)> {
+        self.lanes.iter().flat_map(|lane| lane.bends().iter().map(move |bend| (lane, bend)))
     }
 
     /// The lanes, for weighing single limits.

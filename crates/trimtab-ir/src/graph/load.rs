@@ -162,6 +162,11 @@ impl Load {
         }
     }
 
+    /// Whether every change of container is a move.
+    pub fn moves_by_container(&self) -> bool {
+        self.region_of.iter().zip(0..).all(|(&region, container)| region == container)
+    }
+
     /// Calls `add(place, size)` for each place at which `object` counts when it is in `at`.
     #[inline]
     pub fn places(&self, graph: &Graph, object: ObjectId, at: ContainerId, mut add: impl FnMut(u32, f64)) {

@@ -1,6 +1,6 @@
 //! A bound on the cost of the places in use: together they must have room for everything.
 
-use trimtab_eval::{Bend, Channel, Lane};
+use trimtab_eval::{Channel, Lane};
 use trimtab_ir::{MapOp, TOLERANCE};
 use trimtab_model::{ContainerId, ObjectId};
 
@@ -9,8 +9,8 @@ use crate::walker::Walker;
 
 /// A bound on a level that is a charge for each place in use. The walker must be feasible, and turned to that level.
 pub(crate) fn covering_bound(walker: &Walker, level: usize) -> Option<f64> {
-    let (lanes, channel) = (walker.engine.screen().lanes(), Channel::level(level));
-    let mut own = bends(lanes).filter(|(_, bend)| bend.channel == Some(channel));
+    let (screen, channel) = (walker.engine.screen(), Channel::level(level));
+    let mut own = screen.bends().filter(|(_, bend)| bend.channel == Some(channel));
     let (used, charge) = own.next().filter(|_| own.next().is_none() && !walker.engine.program().is_in_rest(channel))?;
     let starts_at_zero = charge.knees.iter().all(|knee| knee.weight == 0.0 || (knee.weight > 0.0 && knee.shift == 0.0));
     let least_scale = charge.knees.iter().filter(|knee| knee.weight > 0.0).map(|knee| knee.scale).reduce(f64::min)?;
@@ -20,7 +20,7 @@ pub(crate) fn covering_bound(walker: &Walker, level: usize) -> Option<f64> {
     let containers = (0..walker.engine.program().graph().containers() as u32).map(ContainerId);
     let closed = closed_keys(walker, level);
     let open: Vec<_> = containers.filter(|&at| !closed.iter().any(|(lane, keys)| keys[lane.key(at)])).collect();
-    let limits = bends(lanes).filter(|(_, bend)| bend.is_limit() && is_hinge(bend));
+    let limits = screen.bends().filter(|(_, bend)| bend.is_limit() && is_hinge(bend));
     let covers = limits.filter_map(|(lane, limit)| {
         let mut demand = 0.0;
         for (size, presence) in sizes(walker, lane)?.zip(sizes(walker, used)?) {
@@ -41,10 +41,6 @@ pub(crate) fn covering_bound(walker: &Walker, level: usize) -> Option<f64> {
     covers.reduce(f64::max).map(|least| walker.engine.total(channel) - now + least)
 }
 
-fn bends(lanes: &[Lane]) -> impl Iterator<Item = (&Lane, &Bend)> {
-    lanes.iter().flat_map(|lane| lane.bends().iter().map(move |bend| (lane, bend)))
-}
-
 /// Each object's size in a lane, if that is the same wherever it is.
 fn sizes<'a>(walker: &Walker, lane: &'a Lane) -> Option<impl Iterator<Item = f64> + use<'a>> {
     let objects = 0..walker.engine.program().graph().objects() as u32;
@@ -55,7 +51,7 @@ fn sizes<'a>(walker: &Walker, lane: &'a Lane) -> Option<impl Iterator<Item = f64
 fn closed_keys(walker: &Walker, level: usize) -> Vec<(&Lane, Vec<bool>)> {
     let of_level = |above: usize| {
         let channel = Channel::level(above);
-        let mut own = bends(walker.engine.screen().lanes()).filter(|(_, bend)| bend.channel == Some(channel));
+        let mut own = walker.engine.screen().bends().filter(|(_, bend)| bend.channel == Some(channel));
         let (lane, cost) =
             own.next().filter(|_| own.next().is_none() && !walker.engine.program().is_in_rest(channel))?;
         let slopes = || cost.knees.iter().map(|knee| knee.weight * knee.scale);

@@ -97,6 +97,7 @@ fn is_never_negative(bend: &Bend) -> bool {
 }
 
 fn is_all_linear(walker: &Walker, channel: Channel) -> bool {
-    let mut bends = walker.engine.screen().lanes().iter().flat_map(Lane::bends);
-    !walker.engine.program().is_in_rest(channel) && bends.all(|bend| bend.channel != Some(channel) || bend.op.is_none())
+    let mut bends = walker.engine.screen().bends();
+    !walker.engine.program().is_in_rest(channel)
+        && bends.all(|(_, bend)| bend.channel != Some(channel) || bend.op.is_none())
 }

@@ -59,7 +59,7 @@ struct Survey {
 impl Survey {
     fn of(walker: &Walker, prices: Option<&Prices>) -> Self {
         let lanes = walker.engine.screen().lanes();
-        let bends = || lanes.iter().flat_map(|lane| lane.bends().iter().map(move |bend| (lane, bend)));
+        let bends = || walker.engine.screen().bends();
         let own = || bends().filter(|(_, bend)| bend.channel == Some(walker.focus.channel()));
         let is_charged = |lane: &Lane, bend: &Bend| lane.bends().iter().any(|step| is_charge_on(step, bend));
         let is_opening = |lane: &Lane, step: &Bend| {

@@ -56,10 +56,12 @@ impl<'g> Slopes<'g> {
         let is_never_negative = |x: Expr<'_>| x.range().low >= 0.0;
         match builder.inspect(|graph| graph.node(expr.node()).clone()) {
             Node::Map(MapOp::Step, x) => self.of_step(at(x)),
-            Node::Map(MapOp::Positive, x) if peak_over_limit(at(x)).is_some() => {
-                peak_over_limit(at(x)).map(|(heights, limit)| above(heights, limit))
+            Node::Map(op @ (MapOp::Positive | MapOp::Power(_)), x) => {
+                match (op == MapOp::Positive).then(|| peak_over_limit(at(x))).flatten() {
+                    Some((heights, limit)) => Some(above(heights, limit)),
+                    None => Some(self.of(at(x))? * at(x).step()),
+                }
             }
-            Node::Map(MapOp::Positive | MapOp::Power(_), x) => Some(self.of(at(x))? * at(x).step()),
             Node::Zip(ZipOp::Add, a, b) => add(self.of(at(a)), self.of(at(b))),
             Node::Zip(ZipOp::Subtract, a, _) => self.of(at(a)),
             Node::Zip(ZipOp::Multiply, a, b) => {

@@ -83,7 +83,7 @@ fn counts_every_move(load: &Load) -> bool {
         && load.groups.is_none()
         && !matches!(load.sizes, Sizes::ByPlace(_))
         && !load.place_of.contains(&NOWHERE)
-        && load.region_of.iter().zip(0..).all(|(&region, container)| region == container)
+        && load.moves_by_container()
 }
 
 fn bulk(engine: &Engine) -> Vec<f32> {

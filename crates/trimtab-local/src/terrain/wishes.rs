@@ -21,8 +21,8 @@ impl Wishes {
     /// The wishes that a lane expresses, if it is such a table.
     pub fn of(graph: &Graph, lane: &Lane) -> Option<Self> {
         let Sizes::ByPlace(table) = &lane.load().sizes else { return None };
-        let pieces = (0..graph.levels()).flat_map(|level| lane.pieces(Channel::level(level), 0)).flatten();
-        let slope = pieces.map(|piece| piece.scale * piece.gain).next().filter(|_| lane.keys() == 1)?;
+        let slope = (0..graph.levels()).find_map(|level| lane.first_slope(Channel::level(level)));
+        let slope = slope.filter(|_| lane.keys() == 1)?;
         let placed = table.item_of.iter().copied().zip((0..).map(ContainerId)).filter(|pair| pair.0 != NOWHERE);
         let containers = SparseRows::new(placed.clone().map(|pair| pair.0 as usize + 1).max()?, placed);
         let (mut pairs, mut listed) = (Vec::new(), Vec::new());
