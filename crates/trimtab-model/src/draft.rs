@@ -4,7 +4,7 @@
 //! and every hash table is made at its final size.
 
 use crate::{
-    Constraint, Goal, Map, Name, Placement, Policy, RoutingConfig, Shorthands,
+    Constraint, Goal, Map, Name, Placement, Policy, RoutingConfig, Shorthands, growth,
     names::{NameList, span},
 };
 
@@ -101,7 +101,7 @@ impl Values {
     #[inline]
     pub(crate) fn push(&mut self, name: &str, number: f64) {
         self.names.push(name);
-        self.numbers.push(number);
+        growth::push(&mut self.numbers, number);
     }
 
     /// Gives `name` the `vector_numbers` that were pushed since the last call.

@@ -12,6 +12,7 @@ mod digest;
 pub mod document;
 mod draft;
 mod entries;
+mod growth;
 mod ids;
 pub mod limits;
 mod name;

@@ -16,6 +16,13 @@ impl Name {
     pub fn as_str(&self) -> &str {
         &self.0
     }
+
+    /// Quicker than making a name and moving it here.
+    #[inline]
+    pub(crate) fn set(&mut self, text: &str) {
+        self.0.clear();
+        self.0.push_str(text);
+    }
 }
 
 impl Deref for Name {

@@ -5,7 +5,7 @@ use std::{fmt, hash::Hasher, ops::Range};
 use hashbrown::{HashTable, hash_table::Entry};
 use rustc_hash::FxHasher;
 
-use crate::suggest;
+use crate::{growth, suggest};
 
 /// Names laid end to end. They may repeat.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -17,8 +17,8 @@ pub(crate) struct NameList {
 impl NameList {
     #[inline]
     pub fn push(&mut self, name: &str) {
-        self.text.push_str(name);
-        self.ends.push(self.text.len());
+        growth::push_str(&mut self.text, name);
+        growth::push(&mut self.ends, self.text.len());
     }
 
     pub fn len(&self) -> usize {
@@ -56,6 +56,21 @@ fn hash(name: &[u8]) -> u64 {
     hasher.finish()
 }
 
+/// Most names are so short that a call to `memcmp` would take longer than the comparison.
+#[inline]
+pub(crate) fn same(a: &[u8], b: &[u8]) -> bool {
+    fn ends<const N: usize>(name: &[u8]) -> Option<(&[u8; N], &[u8; N])> {
+        name.first_chunk().zip(name.last_chunk())
+    }
+    a.len() == b.len()
+        && match a.len() {
+            2..4 => ends::<2>(a) == ends::<2>(b),
+            4..=8 => ends::<4>(a) == ends::<4>(b),
+            9..=16 => ends::<8>(a) == ends::<8>(b),
+            _ => a == b,
+        }
+}
+
 impl Names {
     /// Indexes `list`, and calls `repeated(first, again)` for each name that it already holds.
     ///
@@ -64,8 +79,8 @@ impl Names {
         let mut index = HashTable::with_capacity(list.len());
         for id in 0..list.len() {
             let name = list.bytes(id);
-            let same = |&other: &u32| list.bytes(other as usize) == name;
-            match index.entry(hash(name), same, |&other| hash(list.bytes(other as usize))) {
+            let is_it = |&other: &u32| same(list.bytes(other as usize), name);
+            match index.entry(hash(name), is_it, |&other| hash(list.bytes(other as usize))) {
                 Entry::Occupied(first) => repeated(*first.get() as usize, id),
                 Entry::Vacant(slot) => drop(slot.insert(id as u32)),
             }
@@ -84,8 +99,8 @@ impl Names {
     #[inline]
     pub fn intern(&mut self, name: &str) -> u32 {
         let Self { list, index } = self;
-        let same = |&other: &u32| list.bytes(other as usize) == name.as_bytes();
-        match index.entry(hash(name.as_bytes()), same, |&other| hash(list.bytes(other as usize))) {
+        let is_it = |&other: &u32| same(list.bytes(other as usize), name.as_bytes());
+        match index.entry(hash(name.as_bytes()), is_it, |&other| hash(list.bytes(other as usize))) {
             Entry::Occupied(known) => *known.get(),
             Entry::Vacant(slot) => {
                 let id = *slot.insert(list.len() as u32).get();
@@ -129,7 +144,7 @@ impl Names {
 
     #[inline]
     fn find_bytes(&self, name: &[u8]) -> Option<u32> {
-        self.index.find(hash(name), |&id| self.list.bytes(id as usize) == name).copied()
+        self.index.find(hash(name), |&id| same(self.list.bytes(id as usize), name)).copied()
     }
 
     /// The number of each name of `list`, or `u32::MAX` for one that is not here.
@@ -149,7 +164,7 @@ impl Names {
             (0..ids.len()).for_each(|at| ids[at] = self.index.find(hashes[at], |_| true).copied().unwrap_or(0));
             (0..ids.len()).for_each(|at| likely[at] = self.list.bytes(ids[at] as usize));
             std::hint::black_box(likely.iter().fold(0, |touched, name| touched ^ name.first().unwrap_or(&0)));
-            for (at, id) in ids.iter_mut().enumerate().filter(|&(at, _)| likely[at] != wanted(at)) {
+            for (at, id) in ids.iter_mut().enumerate().filter(|&(at, _)| !same(likely[at], wanted(at))) {
                 *id = self.find_bytes(wanted(at)).unwrap_or(u32::MAX);
             }
         }
@@ -187,5 +202,23 @@ impl PartialEq for Names {
 impl fmt::Debug for Names {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} names, starting {:?}", self.len(), self.iter().take(8).collect::<Vec<_>>())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_that_differ_in_any_one_byte_are_not_the_same() {
+        for len in 0..20 {
+            let name = vec![b'a'; len];
+            assert!(same(&name, &name.clone()) && !same(&name, &vec![b'a'; len + 1]));
+            for at in 0..len {
+                let mut other = name.clone();
+                other[at] = b'b';
+                assert!(!same(&name, &other), "byte {at} of {len}");
+            }
+        }
     }
 }

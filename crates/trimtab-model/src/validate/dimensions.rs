@@ -1,6 +1,6 @@
 //! Sizes and capacities.
 
-use std::sync::Arc;
+use std::{iter::repeat_n, sync::Arc};
 
 use super::{Lookup, UNKNOWN, check_not_negative, check_number, each_part, find_part, find_scope, resolve};
 use crate::{
@@ -96,9 +96,12 @@ fn known<'a>(ids: &'a [u32], values: &'a Values) -> impl Iterator<Item = (u32, f
 
 fn dense_sizes(values: &Values, ids: &[u32], objects: usize, report: &mut Invalid) -> Dimension {
     let default = values.default.unwrap_or(0.0);
-    let mut plain = vec![default; objects];
-    known(ids, values).for_each(|(id, size)| plain[id as usize] = size);
-    let mut columns = vec![plain; width(values)];
+    // Made where they will stay, as a copy would cost as much again.
+    let mut shared: Vec<Arc<[f64]>> = (0..width(values)).map(|_| repeat_n(default, objects).collect()).collect();
+    let mut columns: Vec<_> = shared.iter_mut().map(Arc::make_mut).collect();
+    for column in &mut columns {
+        known(ids, values).for_each(|(id, size)| column[id as usize] = size);
+    }
     for (at, vector) in values.vectors() {
         let path = || value_path(&values.names, at);
         if vector.len() > MAX_VECTOR_WIDTH {
@@ -113,8 +116,7 @@ fn dense_sizes(values: &Values, ids: &[u32], objects: usize, report: &mut Invali
             }
         }
     }
-    let mut columns: Vec<Arc<[f64]>> = columns.into_iter().map(Arc::from).collect();
-    if columns.len() == 1 { Dimension::Plain(columns.remove(0)) } else { Dimension::Vector(columns) }
+    if shared.len() == 1 { Dimension::Plain(shared.remove(0)) } else { Dimension::Vector(shared) }
 }
 
 pub(super) fn dynamic(values: DynamicValues, tables: &Tables, report: &mut Invalid) -> Option<Dimension> {

@@ -1,7 +1,7 @@
 //! The plain types that fields are made of.
 
 use super::{Input, Typed, Value, View, repeated_key};
-use crate::{Invalid, Map, Name, catalogue::Type, selector::set_selector_aside};
+use crate::{Invalid, Map, Name, catalogue::Type, growth, selector::set_selector_aside};
 
 /// The number that `input` is, or else an error and 0.
 #[inline]
@@ -49,7 +49,7 @@ macro_rules! scalar {
 
             fn read(&mut self, $input: Input<'_>, $report: &mut Invalid) {
                 let $this = self;
-                *$this = $read;
+                $read
             }
 
             fn is_name() -> bool {
@@ -59,11 +59,11 @@ macro_rules! scalar {
     };
 }
 
-scalar!(Name, Text, |this| this, |input, report| input.name(report, |name| name.into()));
-scalar!(f64, Number, |this| *this, |input, report| read_number(input, report));
+scalar!(Name, Text, |this| this, |input, report| input.name(report, |name| this.set(name)));
+scalar!(f64, Number, |this| *this, |input, report| *this = read_number(input, report));
 scalar!(bool, Bool, |this| *this, |input, report| match input.typed() {
-    Input::Bool(value) => value,
-    other => return other.refuse("true or false", report),
+    Input::Bool(value) => *this = value,
+    other => other.refuse("true or false", report),
 });
 scalar!(i32, Integer, |this| i64::from(*this), |input, report| {
     let whole = match input.typed() {
@@ -75,7 +75,7 @@ scalar!(i32, Integer, |this| i64::from(*this), |input, report| {
     if f64::from(whole as i32) != whole {
         return report.error("", format!("must be between {} and {}", i32::MIN, i32::MAX));
     }
-    whole as i32
+    *this = whole as i32;
 });
 
 impl<T: Value> Value for Option<T> {
@@ -111,7 +111,10 @@ impl<T: Value> Value for Vec<T> {
 
     fn read(&mut self, input: Input<'_>, report: &mut Invalid) {
         let list = if T::is_name() { set_selector_aside(input, report) } else { Some(input) };
-        *self = list.map_or(Vec::new(), |list| read_list(list, report, read_new));
+        self.clear();
+        let Some(list) = list else { return };
+        // Each entry is read where it will stay.
+        list.items(report, &mut |item, report| growth::push(self, T::blank()).read(item, report));
     }
 
     fn child_mut(&mut self, key: &str) -> Option<&mut dyn Value> {

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use crate::{Diagnostic, Invalid, Name, Selection, pointer, suggest::quoted};
 
-pub(super) type ReadItem<'a> = dyn FnMut(Input<'_>, &mut Invalid) + 'a;
+pub(crate) type ReadItem<'a> = dyn FnMut(Input<'_>, &mut Invalid) + 'a;
 pub(super) type ReadEntry<'a> = dyn FnMut(&str, Input<'_>, &mut Invalid) + 'a;
 
 /// One value. What a list or map holds is parsed only when it is asked for.

@@ -6,17 +6,21 @@
 pub(crate) mod declare;
 mod impls;
 mod input;
+mod pull;
 mod stream;
 mod write;
 
 pub(crate) use impls::{read_list, read_new, read_number};
-pub(crate) use input::Input;
+pub(crate) use input::{Input, ReadItem};
+pub(crate) use pull::pull_document;
+pub use pull::{Token, Tokens};
 pub(crate) use stream::{read_document, read_selecting};
 pub(crate) use write::{Shown, unwritable, written_fields};
 
 use crate::{
     Diagnostic, Invalid,
     catalogue::{RecordInfo, Type},
+    names::same,
     suggest::{quoted, unknown},
 };
 
@@ -35,6 +39,11 @@ pub(crate) trait Value {
             View::List(_) | View::Map(_) | View::Record(_) => false,
             View::Absent | View::Bool(_) | View::Integer(_) | View::Text(_) | View::Opaque(_) => true,
         }
+    }
+
+    /// Whether it is what `default` is, so that a file can leave it out.
+    fn is_like(&self, default: &dyn Value) -> bool {
+        write::are_alike(self.view(), default.view())
     }
 
     /// Reads over `self`, so that a struct given in part keeps the rest. Errors have paths relative to the input.
@@ -86,13 +95,14 @@ pub(crate) fn repeated_key(key: &str) -> String {
 }
 
 /// Reads a map with at most 128 fixed `keys`, and calls `read` with the position of each that is not null.
+#[inline]
 pub(crate) fn read_fields(
     input: Input<'_>,
     report: &mut Invalid,
     keys: &[&'static str],
     read: &mut dyn FnMut(usize, Input<'_>, &mut Invalid),
 ) {
-    let position = |key: &str| keys.iter().position(|known| *known == key);
+    let position = |key: &str| keys.iter().position(|known| same(known.as_bytes(), key.as_bytes()));
     let mut seen = 0u128;
     input.entries(report, &mut |key, value, report| match position(key)
         .or_else(|| if key == "partition" { position("partitionName") } else { None })

@@ -16,8 +16,9 @@ impl<'a> Shown<'a> {
     }
 }
 
-fn is_default(value: &dyn Value, default: &dyn Value) -> bool {
-    match (value.view(), default.view()) {
+#[inline]
+pub(super) fn are_alike(value: View<'_>, default: View<'_>) -> bool {
+    match (value, default) {
         (View::Absent, View::Absent) => true,
         (View::Bool(a), View::Bool(b)) => a == b,
         (View::Integer(a), View::Integer(b)) => a == b,
@@ -26,7 +27,7 @@ fn is_default(value: &dyn Value, default: &dyn Value) -> bool {
         // No list or map has a default with entries.
         (View::List(mut items), View::List(_)) => items.next().is_none(),
         (View::Map(mut entries), View::Map(_)) => entries.next().is_none(),
-        (View::Record(a), View::Record(b)) => (0..a.info().keys.len()).all(|at| is_default(a.field(at), b.field(at))),
+        (View::Record(a), View::Record(b)) => (0..a.info().keys.len()).all(|at| a.field(at).is_like(b.field(at))),
         _ => false,
     }
 }
@@ -42,7 +43,7 @@ pub(crate) fn written_fields<'a>(
     };
     record.info().keys.iter().enumerate().filter_map(move |(at, key)| {
         let (value, default) = (record.field(at), default.field(at));
-        (!is_default(value, default)).then_some((*key, Shown { value, default: Some(default) }))
+        (!value.is_like(default)).then_some((*key, Shown { value, default: Some(default) }))
     })
 }
 
