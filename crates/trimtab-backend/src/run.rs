@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use trimtab_ir::Graph;
 use trimtab_model::{ContainerId, StopReason};
@@ -69,6 +69,9 @@ type Listener = Arc<dyn Fn(&Progress) + Send + Sync>;
 pub struct Run {
     /// When the backend must have returned.
     pub deadline: Option<Instant>,
+    /// How much sooner than that it should return for each object that it moves, as the caller will write those out.
+    #[doc(hidden)]
+    pub time_per_move: Duration,
     /// The most evaluations, over all threads.
     pub iterations: Option<u64>,
     /// The user set no limit: stop once the search has converged. The deadline is then only a cap.
@@ -89,6 +92,7 @@ impl Default for Run {
     fn default() -> Self {
         Self {
             deadline: None,
+            time_per_move: Duration::ZERO,
             iterations: None,
             until_converged: true,
             seed: 0,

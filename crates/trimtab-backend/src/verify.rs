@@ -36,21 +36,26 @@ pub struct Verified {
     pub search_time: Duration,
 }
 
-/// Runs a backend and checks its answer. If `run` is over before it begins, the answer is the start.
+/// Runs a backend and checks its answer, both by the deadline. If `run` is over before it begins, the answer is the start.
 pub fn run_backend(backend: &dyn Backend, graph: &Graph, run: &Run) -> Result<Verified, BackendError> {
     let start = run.start(graph);
     check_shape(graph, start).map_err(|fault| BackendError::Failed(format!("the start {fault}")))?;
 
-    let (outcome, search_time, (initial, other_start)) = thread::scope(|scope| {
-        let starts = scope.spawn(|| {
-            (Scored::new(graph, graph.initial()), (start != graph.initial()).then(|| Scored::new(graph, start)))
-        });
+    // Scoring the start shows how much time to keep back for scoring the answer.
+    let (saved, began) = (graph.time_saved_at_start(), Instant::now());
+    let initial = Scored::new(graph, graph.initial());
+    let (rescoring, mut run) = (saved + began.elapsed(), run.clone());
+    run.deadline = run.deadline.map(|end| end.checked_sub(rescoring).unwrap_or(end));
+
+    let (outcome, search_time, other_start) = thread::scope(|scope| {
+        let other_start = (start != graph.initial()).then(|| scope.spawn(|| Scored::new(graph, start)));
         let began = Instant::now();
         let outcome = match run.must_stop(0) {
             Some(stop) => Ok(Outcome::new(start.to_vec(), stop)),
-            None => backend.solve(graph, run),
+            None => backend.solve(graph, &run),
         };
-        (outcome, began.elapsed(), starts.join().unwrap_or_else(|panic| resume_unwind(panic)))
+        let search_time = began.elapsed();
+        (outcome, search_time, other_start.map(|scored| scored.join().unwrap_or_else(|panic| resume_unwind(panic))))
     });
     let Outcome { mut assignment, stop, evaluations, mut bound, mut proof } = outcome?;
     check_shape(graph, &assignment)

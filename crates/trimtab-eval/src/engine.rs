@@ -6,7 +6,7 @@ use trimtab_ir::{Graph, Key, Load, Values};
 use trimtab_model::{ContainerId, ObjectId};
 
 use crate::general::General;
-use crate::kernel::{Kernel, Workspace};
+use crate::kernel::{Kernel, Ledger, Workspace};
 use crate::{Channel, Placement, Program, Screen};
 
 /// The target of a move that only takes its object away, to see what that would gain.
@@ -68,6 +68,7 @@ impl Rest {
     #[inline]
     fn run<const KEEP: bool>(&mut self, program: &Program, trial: &Trial<'_>, sink: &mut impl FnMut(Channel, f64)) {
         program.kernel_reach.for_each(trial.moves, &mut self.reached, |at| {
+            self.space.kernel = at;
             self.kernels[at].run::<KEEP>(&program.kernels[at], trial, &mut self.space, sink);
         });
         if program.general.stages() > 0 {
@@ -154,6 +155,16 @@ impl Engine {
         self.marked[channel.index()] + (self.carried[channel.index()] + self.change(channel))
     }
 
+    /// A channel's total at the last [`Self::mark`].
+    pub fn total_at_mark(&self, channel: Channel) -> f64 {
+        self.marked[channel.index()] + self.carried[channel.index()]
+    }
+
+    /// The total of each channel, by [`Channel::index`].
+    pub fn totals(&self) -> Vec<f64> {
+        (0..self.marked.len()).map(|at| self.marked[at] + (self.carried[at] + self.changes[at])).collect()
+    }
+
     /// How much a channel has changed since the last [`Self::mark`].
     #[inline]
     pub fn change(&self, channel: Channel) -> f64 {
@@ -201,11 +212,51 @@ impl Engine {
         let mut changes = std::mem::take(&mut self.changes);
         self.run::<true>(moves, &mut changes);
         self.changes = changes;
+        self.relocate(moves);
+    }
+
+    /// Makes moves that another engine has priced: `changes` says, by [`Channel::index`], what they did there, and
+    /// `ledger` what they did to its sums.
+    ///
+    /// It is several times as quick as [`Self::apply`], but needs [`Program::adds_up_over`].
+    pub fn carry_over(&mut self, moves: &[Move], changes: &[f64], ledger: &Ledger) {
+        self.screen.forget();
+        let trial = Trial { graph: &self.program.graph, assignment: self.placement.assignment(), moves };
+        self.screen.lanes.iter_mut().for_each(|lane| lane.kernel.follow(&lane.plan.kernel, &trial));
+        self.rest.kernels.iter_mut().zip(&self.program.kernels).for_each(|(kernel, plan)| kernel.follow(plan, &trial));
+        self.relocate(moves);
+        self.changes.iter_mut().zip(changes).for_each(|(total, change)| *total += change);
+        for &posting in &ledger.0 {
+            let mut sink = |channel: Channel, change| self.changes[channel.index()] += change;
+            self.rest.kernels[posting.kernel].post(&self.program.kernels[posting.kernel], posting, &mut sink);
+        }
+    }
+
+    /// Begins a ledger of the moves that are applied.
+    pub fn open_ledger(&mut self) {
+        self.rest.space.ledger = Some(Ledger::default());
+    }
+
+    /// Ends that ledger.
+    pub fn close_ledger(&mut self) -> Ledger {
+        self.rest.space.ledger.take().unwrap_or_default()
+    }
+
+    #[inline]
+    fn relocate(&mut self, moves: &[Move]) {
         for step in moves {
             self.screen.copy_loads(self.placement.place(step.object));
             self.screen.copy_loads(step.to);
             self.placement.relocate(step.object, step.to);
         }
+    }
+
+    /// Brings what is known of some objects into the cache, so that the waits for it overlap.
+    #[inline]
+    pub fn warm_up(&self, objects: &[ObjectId]) {
+        let homes =
+            objects.iter().fold(0, |all, &object| all ^ self.placement.home(object).0 ^ self.placement.place(object).0);
+        std::hint::black_box((homes, self.screen.probe(objects)));
     }
 
     fn run<const KEEP: bool>(&mut self, moves: &[Move], changes: &mut [f64]) {

@@ -20,5 +20,6 @@ mod screen;
 pub use channel::Channel;
 pub use compile::{Guide, Program};
 pub use engine::{Engine, Move};
+pub use kernel::Ledger;
 pub use placement::Placement;
 pub use screen::{BATCH, Bend, Knee, Lane, Pressure, Screen};

@@ -20,6 +20,9 @@ fn route(placement: &Placement, object: ObjectId) -> Route {
 impl Walker {
     /// Sends objects home, alone or in trade for a guest there, while that costs nothing. Stops early if `is_over`.
     pub fn tidy(&mut self, is_over: impl Fn() -> bool) {
+        if is_over() {
+            return self.keep();
+        }
         let top = self.scales.levels.first().map_or(Focus::Repair, |&level| Focus::Level(level));
         let focus = if self.engine.is_feasible() { top } else { Focus::Repair };
         self.turn_to(focus, 0.0);

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::panic::resume_unwind;
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use trimtab_backend::{Backend, check_shape};
 use trimtab_ir::Graph;
@@ -31,10 +31,9 @@ pub fn score(problem: &Problem, assignment: &[ContainerId]) -> Result<Score, Inv
 
 /// Finds every mistake in a problem's specs. Keep the result to read the warnings, or to score or solve many times.
 pub fn check(problem: &Problem) -> Result<Checked, Invalid> {
-    let began = Instant::now();
     let lowered = trimtab_ir::lower(problem)?;
     let warnings = [problem.warnings(), &lowered.warnings].concat();
-    Ok(Checked { problem: problem.clone(), graph: lowered.graph, warnings, took: began.elapsed() })
+    Ok(Checked { problem: problem.clone(), graph: lowered.graph, warnings })
 }
 
 /// A problem that has no mistakes, ready to be scored or solved. It comes from [`check`].
@@ -43,7 +42,6 @@ pub struct Checked {
     problem: Problem,
     graph: Graph,
     warnings: Vec<Diagnostic>,
-    took: Duration,
 }
 
 impl Checked {
@@ -104,8 +102,7 @@ impl Checked {
         backend: &dyn Backend,
         options: &Options,
     ) -> Result<Solution, Error> {
-        // Lowering evaluates much of the graph once, and so does rescoring the answer.
-        let mut run = options.run(began, self.took);
+        let mut run = options.run(began);
         if let Some(start) = &run.start {
             self.check_shape(start)?;
             if options.previous.is_some() {

@@ -19,7 +19,7 @@
 //! # Ok::<(), trimtab::Error>(())
 //! ```
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 pub use trimtab_explain::{
     Binding, Blocker, Cause, Change, ContainerExplanation, Explainer, Explanation, ObjectExplanation, Obstacle,
@@ -33,7 +33,7 @@ impl Checked {
     /// What is unplaced and binding in an assignment, which holds the container of each object. If it is not a whole
     /// solution: which constraints conflict, and what would mend that. The time limit of `options` is for all of it.
     pub fn explain(&self, assignment: &[ContainerId], options: &Options) -> Result<Explanation, Error> {
-        let (run, backend) = (options.run(Instant::now(), Duration::ZERO), backend::named(options.backend())?);
+        let (run, backend) = (options.run(Instant::now()), backend::named(options.backend())?);
         Ok(self.explainer(assignment)?.whole(&*backend, &run))
     }
 
@@ -45,7 +45,7 @@ impl Checked {
         to: Option<&str>,
         options: &Options,
     ) -> Result<ObjectExplanation, Error> {
-        let (run, backend) = (options.run(Instant::now(), Duration::ZERO), backend::named(options.backend())?);
+        let (run, backend) = (options.run(Instant::now()), backend::named(options.backend())?);
         let problem = self.problem();
         let object = ObjectId(find(problem.object_name(), problem.objects(), object)?);
         let to = to.map(|to| find(problem.container_name(), problem.containers(), to).map(ContainerId)).transpose()?;

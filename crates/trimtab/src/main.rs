@@ -3,7 +3,7 @@
 use std::env;
 use std::process::ExitCode;
 
-/// It asks for huge pages, which saves most of the page faults of a short run.
+/// It asks for huge pages, which saves page faults and speeds up a large search.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -106,8 +106,15 @@ impl Options {
         &self.backend
     }
 
-    /// The terms for a backend, in a call that `began` then and needs `reserve` once the backend has returned.
-    pub(crate) fn run(&self, began: Instant, reserve: Duration) -> Run {
+    /// Keeps back this much of the time limit for each object that moves.
+    #[cfg(feature = "cli")]
+    pub(crate) fn with_time_per_move(mut self, time: Duration) -> Self {
+        self.run.time_per_move = time;
+        self
+    }
+
+    /// The terms for a backend, in a call that `began` then.
+    pub(crate) fn run(&self, began: Instant) -> Run {
         let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
         let mut run = self.run.clone().with_threads(self.threads.unwrap_or_else(cores));
         let is_unlimited = self.time_limit.is_none() && run.iterations.is_none();
@@ -115,7 +122,7 @@ impl Options {
         let limit = self.time_limit.or(is_unlimited.then_some(CAP));
         // A limit that is too far off for the clock is not worth adding to it.
         let far_off = Duration::from_secs(u32::MAX.into());
-        run.deadline = limit.map(|limit| began + limit.saturating_sub(reserve).min(far_off));
+        run.deadline = limit.map(|limit| began + limit.min(far_off));
         run
     }
 }
@@ -128,13 +135,13 @@ mod tests {
     fn a_search_without_limits_is_capped_and_stops_at_convergence() {
         let (began, second) = (Instant::now(), Duration::from_secs(1));
         let terms = |options: Options| {
-            let run = options.run(began, second);
+            let run = options.run(began);
             (run.deadline.map(|deadline| (deadline - began).as_secs()), run.until_converged)
         };
-        assert_eq!(terms(Options::default()), (Some(59), true));
+        assert_eq!(terms(Options::default()), (Some(60), true));
         assert_eq!(terms(Options::default().with_iterations(5)), (None, false));
-        assert_eq!(terms(Options::default().with_time_limit(100 * second)), (Some(99), false));
-        assert_eq!(terms(Options::default().with_time_limit(100 * second).with_until_converged()), (Some(99), true));
+        assert_eq!(terms(Options::default().with_time_limit(100 * second)), (Some(100), false));
+        assert_eq!(terms(Options::default().with_time_limit(100 * second).with_until_converged()), (Some(100), true));
         assert_eq!(terms(Options::default().with_iterations(5).with_until_converged()), (None, true));
         assert_eq!(terms(Options::default().with_time_limit(Duration::ZERO)), (Some(0), false));
         assert_eq!(terms(Options::default().with_time_limit(Duration::MAX)), (Some(u32::MAX.into()), false));

@@ -63,6 +63,7 @@ fn draw(panel: &DrawingArea<SVGBackend<'_>, Shift>, curves: &Curves) -> Result<(
         .y_desc("objective (lower is better)")
         .x_label_formatter(&label)
         .y_label_formatter(&label)
+        .y_labels(5)
         .light_line_style(TRANSPARENT)
         .label_style(("sans-serif", 15))
         .draw()?;

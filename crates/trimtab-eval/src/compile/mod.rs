@@ -1,5 +1,6 @@
 //! From a graph to the plans of its three tiers.
 
+mod apart;
 mod curve;
 mod split;
 

@@ -1,11 +1,14 @@
 //! Fused kernels: a load, piecewise functions of its cells, and piecewise functions of sums of those.
 
 mod cells;
+mod ledger;
 mod lookup;
 mod piece;
 
 pub(crate) use cells::Tally;
 use cells::{Cells, Layout};
+pub use ledger::Ledger;
+use ledger::Posting;
 pub(crate) use lookup::Lookup;
 pub(crate) use piece::Piece;
 use trimtab_ir::{Graph, Interval, Key, Load, Node, NodeId, Shape, Values};
@@ -61,6 +64,9 @@ pub(crate) struct Workspace {
     changes: Vec<(Key, Tally)>,
     /// The cells that are not quiet: key, old value, new value, change.
     loud: Vec<(Key, f64, f64, f64)>,
+    /// Where changes to sums are noted, if they are, and the position of the kernel that is running.
+    pub ledger: Option<Ledger>,
+    pub kernel: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -88,6 +94,13 @@ impl Kernel {
         &mut self.cells.dense
     }
 
+    /// Takes on the cells after the trial without pricing it. The sums are left as they are.
+    #[inline]
+    pub fn follow(&mut self, plan: &KernelPlan, trial: &Trial<'_>) {
+        trial
+            .for_each_change(&plan.load, |key, value, count| self.cells.add(&plan.layout, key, Tally { value, count }));
+    }
+
     /// Tells `sink` how the trial changes each channel, and if `KEEP`, takes on the new state.
     #[inline]
     pub fn run<const KEEP: bool>(
@@ -97,7 +110,7 @@ impl Kernel {
         space: &mut Workspace,
         sink: &mut impl FnMut(Channel, f64),
     ) {
-        let Workspace { changes, loud } = space;
+        let Workspace { changes, loud, ledger, kernel } = space;
         changes.clear();
         loud.clear();
         trial.for_each_change(&plan.load, |key, value, count| note(changes, key, Tally { value, count }));
@@ -105,17 +118,21 @@ impl Kernel {
         for &(key, change) in changes.iter().filter(|change| change.1 != Tally::default()) {
             let old = self.cells.get(trial.graph, &plan.load, &plan.layout, trial.assignment, key);
             let new = old.plus(change);
-            if KEEP {
-                self.cells.set(&plan.layout, key, new);
+            if KEEP && change.count <= 0 {
+                self.cells.add(&plan.layout, key, change);
             }
             if old.value.min(new.value) < plan.quiet.low || old.value.max(new.value) > plan.quiet.high {
                 loud.push((key, old.value, new.value, change.value));
             }
         }
+        if KEEP {
+            let gains = changes.iter().filter(|change| change.1.count > 0);
+            gains.for_each(|&(key, change)| self.cells.add(&plan.layout, key, change));
+        }
         for &(key, old, new, by) in loud.iter() {
             emit(&plan.pieces, key, old, new, by, sink);
         }
-        for (rollup, sums) in plan.rollups.iter().zip(&mut self.sums) {
+        for (position, (rollup, sums)) in plan.rollups.iter().zip(&mut self.sums).enumerate() {
             changes.clear();
             for &(key, old, new, by) in loud.iter() {
                 let value = rollup.inner.iter().map(|piece| piece.change(key, old, new, by)).sum();
@@ -124,15 +141,23 @@ impl Kernel {
             merge(changes);
             for &(key, Tally { value: by, .. }) in changes.iter().filter(|change| change.1.value != 0.0) {
                 let old = sums[key.0 as usize];
-                // What is left when a sum cancels is rounding, which a step would take for something.
-                let new = if (old + by).abs() <= 1e-11 * old.abs() { 0.0 } else { old + by };
+                let new = settled(old, by);
                 if KEEP {
                     sums[key.0 as usize] = new;
+                    ledger
+                        .iter_mut()
+                        .for_each(|ledger| ledger.0.push(Posting { kernel: *kernel, rollup: position, key, old, by }));
                 }
                 emit(&rollup.outer, key, old, new, by, sink);
             }
         }
     }
+}
+
+/// What is left when a sum cancels is rounding, which a step would take for something.
+#[inline]
+fn settled(sum: f64, by: f64) -> f64 {
+    if (sum + by).abs() <= 1e-11 * sum.abs() { 0.0 } else { sum + by }
 }
 
 #[inline]

@@ -6,7 +6,7 @@ use trimtab_ir::{Counting, Graph, Key, Load, Values};
 use trimtab_model::{ContainerId, ObjectId};
 
 use super::bend::{Bend, load_at};
-use super::presence::Presence;
+use super::presence::{Presence, is_local};
 use super::{BATCH, Pressure};
 use crate::Channel;
 use crate::kernel::{Kernel, KernelPlan};
@@ -27,10 +27,7 @@ pub(crate) struct LanePlan {
 impl LanePlan {
     pub fn suits(graph: &Graph, kernel: &KernelPlan) -> bool {
         let load = &kernel.load;
-        kernel.rollups.is_empty()
-            && load.groups.is_none()
-            && Presence::is_local(load)
-            && few_objects(graph, load).is_none()
+        kernel.rollups.is_empty() && load.groups.is_none() && is_local(load) && few_objects(graph, load).is_none()
     }
 
     pub fn new(graph: &Graph, kernel: KernelPlan) -> Self {
@@ -96,6 +93,11 @@ impl Lane {
         self.plan.presence.of(object, container)
     }
 
+    #[inline]
+    pub(super) fn probe(&self, object: ObjectId) -> u64 {
+        self.plan.presence.probe(object)
+    }
+
     /// Whether every change of container is a move.
     pub fn moves_by_container(&self) -> bool {
         self.plan.moves_by_container
@@ -126,7 +128,7 @@ impl Lane {
         let key = self.key(container);
         for bend in self.bends.iter().filter(|bend| self.load().place_axis.is_some() && self.is_pressed_by(bend)) {
             let heights = [self.value(key), 0.0].map(|load| bend.height(key, load));
-            pressure.add(bend.knees[key], heights, bend.op.is_none(), bend.is_limit());
+            *pressure = *pressure + Pressure::of(bend.knees[key], heights, bend.op.is_none(), bend.is_limit());
         }
     }
 

@@ -5,11 +5,14 @@ mod bundle;
 mod lane;
 mod presence;
 
+use std::ops::Add;
+
 pub use bend::{Bend, Knee};
 use bundle::Bundle;
 pub(crate) use bundle::BundlePlan;
 pub use lane::Lane;
 pub(crate) use lane::LanePlan;
+pub(crate) use presence::is_local;
 use trimtab_ir::{TOLERANCE, Values};
 use trimtab_model::{ContainerId, ObjectId};
 
@@ -30,16 +33,28 @@ pub struct Pressure {
 }
 
 impl Pressure {
-    /// Adds a knee whose bend has these `heights`: now, and with no load.
+    /// That of a knee whose bend has these `heights`: now, and with no load. A branch here would often be mispredicted.
     #[inline(always)]
-    fn add(&mut self, knee: Knee, heights: [f64; 2], is_line: bool, is_limit: bool) {
+    fn of(knee: Knee, heights: [f64; 2], is_line: bool, is_limit: bool) -> Self {
         let [height, empty] = heights;
         let by_emptying = knee.weight * (height - empty);
-        self.to_shed += by_emptying.max(0.0);
-        if knee.weight * knee.scale < 0.0 && by_emptying <= 0.0 && (is_line || height > TOLERANCE) {
-            self.to_take += knee.weight.abs() * height.abs().max(TOLERANCE);
+        let wants_more = (knee.weight * knee.scale < 0.0) & (by_emptying <= 0.0) & (is_line | (height > TOLERANCE));
+        let at_least = |least: f64, value: f64| if value > least { value } else { least };
+        Self {
+            to_shed: at_least(0.0, by_emptying),
+            to_take: f64::from(u8::from(wants_more)) * knee.weight.abs() * at_least(TOLERANCE, height.abs()),
+            is_broken: is_limit & (knee.weight != 0.0) & (height > TOLERANCE / 2.0),
         }
-        self.is_broken |= is_limit & (knee.weight != 0.0) & (height > TOLERANCE / 2.0);
+    }
+}
+
+impl Add for Pressure {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        let (to_shed, to_take) = (self.to_shed + other.to_shed, self.to_take + other.to_take);
+        Self { to_shed, to_take, is_broken: self.is_broken | other.is_broken }
     }
 }
 
@@ -125,6 +140,14 @@ impl Screen {
         self.lanes[lane].bends.len() - 1
     }
 
+    /// Something that depends on what pricing these objects will read.
+    #[inline]
+    pub(crate) fn probe(&self, objects: &[ObjectId]) -> u64 {
+        let bundled = self.bundles.iter().map(|bundle| objects.iter().fold(0, |all, &one| all ^ bundle.probe(one)));
+        let singles = self.singles().map(|lane| objects.iter().fold(0, |all, &one| all ^ lane.probe(one)));
+        bundled.chain(singles).fold(0, |all, one| all ^ one)
+    }
+
     /// The cost of moving one object.
     #[inline]
     pub fn shift(&self, object: ObjectId, from: ContainerId, to: ContainerId) -> f64 {
@@ -157,7 +180,7 @@ impl Screen {
     /// What a container's lanes cost.
     pub fn pressure(&self, container: ContainerId) -> Pressure {
         let mut pressure = Pressure::default();
-        self.bundles.iter().for_each(|bundle| bundle.add_pressure(container, &mut pressure));
+        self.bundles.iter().for_each(|bundle| bundle::add_pressure(bundle, container, &mut pressure));
         self.singles().for_each(|lane| lane.add_pressure(container, &mut pressure));
         pressure
     }

@@ -99,18 +99,18 @@ pub(super) struct Presence {
     home: Vec<u32>,
 }
 
-impl Presence {
-    /// Whether a move changes only the cells of the places that it leaves and enters.
-    pub fn is_local(load: &Load) -> bool {
-        if !matches!(load.counting, Counting::During | Counting::Old) {
-            return true;
-        }
-        // An object that leaves its region adds to the place of its start, which must be the place that it left.
-        let mut place_of_region = rustc_hash::FxHashMap::default();
-        let mut pairs = load.region_of.iter().zip(load.place_of.iter());
-        pairs.all(|(region, place)| *place_of_region.entry(region).or_insert(place) == place)
+/// Whether a move changes only the cells of the places that it leaves and enters.
+pub(crate) fn is_local(load: &Load) -> bool {
+    if !matches!(load.counting, Counting::During | Counting::Old) {
+        return true;
     }
+    // An object that leaves its region adds to the place of its start, which must be the place that it left.
+    let mut place_of_region = rustc_hash::FxHashMap::default();
+    let mut pairs = load.region_of.iter().zip(load.place_of.iter());
+    pairs.all(|(region, place)| *place_of_region.entry(region).or_insert(place) == place)
+}
 
+impl Presence {
     pub fn new(graph: &Graph, load: &Load) -> Self {
         let (start, objects) = (graph.start(load.origin).clone(), graph.objects());
         let all = || (0..objects as u32).map(ObjectId);
@@ -139,6 +139,12 @@ impl Presence {
         let homes = start.iter().filter(|_| load.counting != Counting::After);
         let home = homes.map(|container| load.region_of[container.index()]).collect();
         Self { table, counting: load.counting, start, region_of: load.region_of.clone(), home }
+    }
+
+    /// Something that depends on all that is read first for an object.
+    #[inline]
+    pub fn probe(&self, object: ObjectId) -> u64 {
+        self.size(object, ContainerId(0)).to_bits() ^ u64::from(self.home.get(object.index()).copied().unwrap_or(0))
     }
 
     /// Whether it is the same in every container.

@@ -1,5 +1,6 @@
 //! Incremental evaluation, checked against evaluation from scratch.
 
 mod bundles;
+mod carrying;
 mod random_graphs;
 mod tiers;

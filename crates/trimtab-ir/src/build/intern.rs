@@ -2,7 +2,7 @@
 
 use super::Draft;
 use crate::graph::Entry;
-use crate::{Family, Fold, Interval, Key, MapOp, Node, NodeId, Route, Shape, ZipOp};
+use crate::{Family, Fold, Interval, Key, MapOp, Node, NodeId, Origin, Route, Shape, ZipOp};
 
 /// Evaluation recurses, so depth is limited to what a small stack holds.
 const MAX_DEPTH: u32 = 250;
@@ -95,7 +95,9 @@ impl Draft {
         };
         range = range.hull(background);
         let is_constant = !matches!(node, Node::Load(_)) && node.inputs().all(|input| graph.is_constant(input));
-        Ok(Entry { node: node.clone(), shape, range, background, is_constant, depth })
+        // A later graph can have another home.
+        let at_start = matches!(node, Node::Load(load) if load.origin != Origin::Home).then(Default::default);
+        Ok(Entry { node: node.clone(), shape, range, background, is_constant, depth, at_start })
     }
 
     fn check_listable(&self, node: NodeId) -> Result<(), String> {

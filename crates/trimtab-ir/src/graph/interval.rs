@@ -33,6 +33,7 @@ impl Interval {
     }
 
     /// The least interval that holds both.
+    #[inline]
     pub fn hull(self, other: Self) -> Self {
         Self::new(self.low.min(other.low), self.high.max(other.high))
     }
@@ -51,6 +52,7 @@ impl Interval {
 impl Add for Interval {
     type Output = Self;
 
+    #[inline]
     fn add(self, other: Self) -> Self {
         Self::new(self.low + other.low, self.high + other.high)
     }

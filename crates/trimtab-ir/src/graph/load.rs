@@ -101,6 +101,13 @@ impl PlaceSizes {
         self.floor.as_ref().map_or(size, |floor| size.max(floor[object.index()]))
     }
 
+    #[inline(never)]
+    fn range(&self, object: ObjectId) -> Interval {
+        let listed = self.listed(object).iter();
+        let range = listed.fold(self.default.range(object), |range, entry| range.hull(Interval::point(entry.1)));
+        Interval::new(self.floored(object, range.low), self.floored(object, range.high))
+    }
+
     fn of(&self, object: ObjectId, container: ContainerId) -> f64 {
         let listed = match self.class(object) {
             NOWHERE => None,
@@ -123,11 +130,12 @@ impl Sizes {
     }
 
     /// Holds every size that `object` can have.
+    #[inline]
     pub fn range(&self, object: ObjectId) -> Interval {
-        let Self::ByPlace(table) = self else { return Interval::point(self.of(object, ContainerId(0))) };
-        let listed = table.listed(object).iter();
-        let range = listed.fold(table.default.range(object), |range, entry| range.hull(Interval::point(entry.1)));
-        Interval::new(table.floored(object, range.low), table.floored(object, range.high))
+        match self {
+            Self::ByPlace(table) => table.range(object),
+            _ => Interval::point(self.of(object, ContainerId(0))),
+        }
     }
 
     /// Equal for two values that share one table.
@@ -187,27 +195,29 @@ impl Load {
     }
 
     /// Calls `add(place, size)` for each place at which `object` counts when it is in `at`.
-    #[inline]
+    #[inline(always)]
     pub fn places(&self, graph: &Graph, object: ObjectId, at: ContainerId, mut add: impl FnMut(u32, f64)) {
-        let mut count = |container: ContainerId| {
-            let place = self.place_of[container.index()];
-            if place != NOWHERE {
-                let size = self.sizes.of(object, container);
-                if size != 0.0 {
-                    add(place, size);
-                }
-            }
-        };
         if self.counting == Counting::After {
-            return count(at);
+            return self.count_in(at, object, &mut add);
         }
         let start = graph.start(self.origin)[object.index()];
         let moved = self.region_of[start.index()] != self.region_of[at.index()];
         if matches!((self.counting, moved), (Counting::During, _) | (Counting::New, true) | (Counting::Stayed, false)) {
-            count(at);
+            self.count_in(at, object, &mut add);
         }
         if moved && matches!(self.counting, Counting::During | Counting::Old) {
-            count(start);
+            self.count_in(start, object, &mut add);
+        }
+    }
+
+    #[inline(always)]
+    fn count_in(&self, container: ContainerId, object: ObjectId, add: &mut impl FnMut(u32, f64)) {
+        let place = self.place_of[container.index()];
+        if place != NOWHERE {
+            let size = self.sizes.of(object, container);
+            if size != 0.0 {
+                add(place, size);
+            }
         }
     }
 
@@ -225,7 +235,27 @@ impl Load {
         }
     }
 
+    /// [`Self::cells`] for every object, in order.
+    #[inline]
+    pub fn all_cells(&self, graph: &Graph, assignment: &[ContainerId], mut add: impl FnMut(Key, f64)) {
+        let places = assignment.iter().map(|at| self.place_of[at.index()]);
+        let add_plain = |(place, size): (u32, f64)| {
+            if place != NOWHERE && size != 0.0 {
+                add(Key(place, 0), size);
+            }
+        };
+        // The commonest loads get loops in which nothing is left to decide.
+        match (&self.sizes, &self.groups, self.counting) {
+            (Sizes::Unit, None, Counting::After) => places.map(|place| (place, 1.0)).for_each(add_plain),
+            (Sizes::ByObject(sizes), None, Counting::After) => places.zip(sizes.iter().copied()).for_each(add_plain),
+            _ => self.for_each_object(graph.objects(), |object| {
+                self.cells(graph, object, assignment[object.index()], &mut add);
+            }),
+        }
+    }
+
     /// Visits, in order, a set of objects that includes all that can ever count.
+    #[inline]
     pub fn for_each_object(&self, objects: usize, mut visit: impl FnMut(ObjectId)) {
         match &self.sizes {
             Sizes::Listed(sizes) => sizes.iter().for_each(|entry| visit(entry.0)),
@@ -245,7 +275,8 @@ impl Load {
             let mut size = self.sizes.range(object);
             if let Some(groups) = &self.groups {
                 let factors = groups.of_object.row(object.index()).iter();
-                size = size * factors.fold(Interval::ZERO, |range, entry| range.hull(Interval::point(entry.1)));
+                let scaled = |entry: &(u32, f64)| if entry.1 == 1.0 { size } else { size * Interval::point(entry.1) };
+                size = factors.map(scaled).fold(Interval::ZERO, Interval::hull);
             }
             total = total + if always_counts { size } else { size.hull(Interval::ZERO) };
         });

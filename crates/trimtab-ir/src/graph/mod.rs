@@ -10,7 +10,8 @@ mod ops;
 mod shape;
 mod sparse;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 pub use family::Family;
 pub(crate) use family::sort_cells;
@@ -93,6 +94,8 @@ pub(crate) struct Entry {
     pub background: Interval,
     pub is_constant: bool,
     pub depth: u32,
+    /// For a load, its values at the start and how long they took. Lowering, scoring and searching all want them.
+    pub at_start: Option<Arc<OnceLock<(Family, Duration)>>>,
 }
 
 /// A problem as expressions: what to minimize, and what must hold.
@@ -115,6 +118,12 @@ pub struct Graph {
 }
 
 impl Graph {
+    /// How much longer than the start another assignment will take to evaluate, for what is known of the start.
+    #[doc(hidden)]
+    pub fn time_saved_at_start(&self) -> Duration {
+        self.entries.iter().filter_map(|entry| entry.at_start.as_ref()?.get()).map(|known| known.1).sum()
+    }
+
     /// The number of objects.
     pub fn objects(&self) -> usize {
         self.given.len()

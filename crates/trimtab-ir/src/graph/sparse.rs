@@ -29,6 +29,11 @@ impl<T: Copy> SparseRows<T> {
         Self { starts, entries }
     }
 
+    /// Changes each row in place.
+    pub(crate) fn edit_rows(&mut self, mut edit: impl FnMut(&mut [T])) {
+        self.starts.windows(2).for_each(|ends| edit(&mut self.entries[ends[0] as usize..ends[1] as usize]));
+    }
+
     /// The number of rows.
     pub fn rows(&self) -> usize {
         self.starts.len() - 1

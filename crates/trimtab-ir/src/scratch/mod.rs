@@ -5,6 +5,7 @@ mod grid;
 
 use std::cell::OnceCell;
 use std::sync::Arc;
+use std::time::Instant;
 
 pub use assess::{Assessment, BrokenPart};
 use trimtab_model::ContainerId;
@@ -92,7 +93,13 @@ impl<'a> Values<'a> {
         let shape = self.graph.shape(node);
         match self.graph.node(node) {
             Node::Constant(family) => family.clone(),
-            Node::Load(load) => self.load(load, shape),
+            Node::Load(load) => match &self.graph.entries[node.index()].at_start {
+                Some(known) if *self.assignment == *self.graph.initial => {
+                    let began = Instant::now();
+                    known.get_or_init(|| (self.load(load, shape), began.elapsed())).0.clone()
+                }
+                _ => self.load(load, shape),
+            },
             Node::Map(..) | Node::Zip(..) if shape.is_grid() => self.pointwise_grid(node),
             &Node::Map(op, x) => {
                 Family::dense(self.family(x).values().iter().map(|&x| op.apply(x)).collect::<Arc<_>>())
@@ -121,11 +128,15 @@ impl<'a> Values<'a> {
     }
 
     fn load(&self, load: &Load, shape: Shape) -> Family {
-        self.accumulate(shape, |add| {
-            load.for_each_object(self.graph.objects(), |object| {
-                load.cells(self.graph, object, self.assignment[object.index()], &mut *add);
-            });
-        })
+        // As `accumulate`, whose call for each cell would take most of the time here.
+        if let Some(groups) = load.groups.as_ref().filter(|_| shape.is_grid()) {
+            let mut cells = Vec::with_capacity(groups.of_object.entries().len());
+            load.all_cells(self.graph, self.assignment, |key, size| cells.push((key, size)));
+            return Family::summing(cells, self.graph.sizes(shape));
+        }
+        let mut values = vec![0.0; self.graph.keys(shape)];
+        load.all_cells(self.graph, self.assignment, |key, size| values[key.0 as usize] += size);
+        Family::dense(values)
     }
 
     fn sum(&self, route: &Route, input: NodeId, shape: Shape) -> Family {

@@ -37,6 +37,17 @@ impl Walker {
         self.conclude_herd(threshold)
     }
 
+    /// A threshold for [`Self::empty`] that a guide alone does not pass.
+    pub fn gain_of_emptying(&self) -> f64 {
+        -0.1 * self.scales.of(self.focus.channel()).small
+    }
+
+    /// How hard a container is to empty. Even an object of no size counts a little, and a full count would be slow.
+    pub fn bulk_in(&self, container: ContainerId) -> f32 {
+        let residents = self.engine.placement().residents(container).iter();
+        residents.take(2 * LARGEST_HERD).map(|object| 1e-3 + self.terrain.bulk[object.index()]).sum()
+    }
+
     pub(super) fn scatter(&mut self, lead: Lead, threshold: f64) -> Option<f64> {
         let [container, _] = self.smaller_first(lead)?;
         self.empty(container, threshold)

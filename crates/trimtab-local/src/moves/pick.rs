@@ -4,14 +4,13 @@ use trimtab_eval::BATCH;
 use trimtab_model::{ContainerId, ObjectId};
 
 use super::{Lead, Source, Target, cheapest};
-use crate::walker::Walker;
+use crate::walker::{Urn, Walker};
 
 /// How many containers in a row a shift is tried on, beside those that there is a reason to try.
 const WINDOW: usize = 24;
+const NARROW_WINDOW: usize = 4;
 /// Where prices say which places suit an object, one scan in this many looks beyond those.
 const WIDE_SCAN: usize = 8;
-/// How often a draw is repeated when it falls outside the walker's own containers.
-const DRAWS: usize = 8;
 
 /// Containers that an object could go to, and what the screen says of each.
 pub(crate) struct Scan {
@@ -47,9 +46,9 @@ impl Walker {
     #[inline]
     pub(super) fn pick_lead(&mut self, source: Source) -> Option<Lead> {
         let (object, hope) = match source {
-            Source::Any => (self.pick_own(|walker| walker.dice.pick(&walker.terrain.movable))?, 0.0),
-            Source::Blind => (self.pick_own(|walker| walker.dice.pick(&walker.terrain.movable))?, f64::INFINITY),
-            Source::Away => (self.pick_own(|walker| walker.dice.pick(walker.engine.placement().away()))?, 0.0),
+            Source::Any => (self.draw(Urn::Movable)?, 0.0),
+            Source::Blind => (self.draw(Urn::Movable)?, f64::INFINITY),
+            Source::Away => (self.draw(Urn::Away)?, 0.0),
             Source::Hot => {
                 let container = self.aim.pick_hot(&mut self.dice)?;
                 (self.dice.pick(self.engine.placement().residents(container))?, 0.0)
@@ -61,18 +60,6 @@ impl Walker {
             Source::Suspect => self.pick_suspect()?,
         };
         Some(Lead { object, from: self.engine.placement().place(object), hope })
-    }
-
-    #[inline]
-    fn pick_own(&mut self, draw: impl Fn(&mut Self) -> Option<ObjectId>) -> Option<ObjectId> {
-        for _ in 0..DRAWS {
-            let object = draw(self)?;
-            if self.is_own(object) {
-                return Some(object);
-            }
-        }
-        let container = self.dice.pick(self.aim.own.members())?;
-        self.dice.pick(self.engine.placement().residents(container))
     }
 
     #[inline]
@@ -99,7 +86,7 @@ impl Walker {
             }
             // Where an object is, so that no time goes to empty containers.
             Target::Random => {
-                let other = self.pick_own(|walker| walker.dice.pick(&walker.terrain.movable))?;
+                let other = self.draw(Urn::Movable)?;
                 self.engine.placement().place(other)
             }
         };
@@ -107,7 +94,19 @@ impl Walker {
     }
 
     /// Prices shifting an object to a batch of containers, `also` among them.
+    #[inline]
     pub fn scan(&mut self, object: ObjectId, also: Option<ContainerId>) -> Scan {
+        self.scan_within(object, also, WINDOW)
+    }
+
+    /// As [`Self::scan`], with a third of the containers or fewer.
+    pub(super) fn scan_likeliest(&mut self, object: ObjectId) -> Scan {
+        // Where staying costs nothing but a wish, only a wish is worth a look.
+        let is_content = !self.aim.hot.contains(self.engine.placement().place(object));
+        self.scan_within(object, None, if is_content && !self.terrain.wishes.is_empty() { 0 } else { NARROW_WINDOW })
+    }
+
+    fn scan_within(&mut self, object: ObjectId, also: Option<ContainerId>, window: usize) -> Scan {
         let mut scan = Scan { targets: [ContainerId(0); BATCH], costs: [0.0; BATCH], count: 0, base: 0.0 };
         let (placement, own) = (self.engine.placement(), &self.aim.own);
         let from = placement.place(object);
@@ -120,15 +119,17 @@ impl Walker {
             self.prices.as_ref().filter(|_| !self.terrain.wishes.is_empty() && !self.dice.one_in(WIDE_SCAN))
         {
             also.into_iter().chain(prices.wishes.row(object.index()).iter().copied()).for_each(offer);
-        } else if own.members().len() <= WINDOW + WINDOW / 2 {
+        } else if own.members().len() <= window + WINDOW / 2 {
             // From a random one on, as the first of equals wins.
             let (earlier, later) = own.members().split_at(self.dice.below(own.members().len()));
             later.iter().chain(earlier).copied().for_each(offer);
         } else {
             also.into_iter().chain([placement.home(object)]).for_each(&mut offer);
             self.terrain.wishes.iter().for_each(|wishes| wishes.each(object, &mut self.dice, &mut offer));
-            self.dice.window(self.aim.cold.members(), 4).iter().copied().for_each(&mut offer);
-            self.dice.window(own.members(), WINDOW).iter().chain(&self.aim.recent).copied().for_each(offer);
+            if window > 0 {
+                self.dice.window(self.aim.cold.members(), 4).iter().copied().for_each(&mut offer);
+                self.dice.window(own.members(), window).iter().chain(&self.aim.recent).copied().for_each(offer);
+            }
         }
         scan.count = self.spend(scan.count);
         let (targets, costs) = scan.parts();

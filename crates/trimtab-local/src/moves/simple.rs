@@ -3,6 +3,7 @@
 use trimtab_eval::{BATCH, Move};
 use trimtab_model::ObjectId;
 
+use super::pick::Scan;
 use super::{Lead, Target, cheapest, lowest};
 use crate::walker::{WALL, Walker};
 
@@ -11,7 +12,18 @@ const FINALISTS: usize = 4;
 
 impl Walker {
     pub fn shift(&mut self, lead: Lead, threshold: f64) -> Option<f64> {
-        let mut scan = self.scan(lead.object, None);
+        let scan = self.scan(lead.object, None);
+        self.shift_by(scan, lead, threshold)
+    }
+
+    /// As [`Self::shift`], but it tries only the likeliest containers.
+    pub fn shift_nearby(&mut self, lead: Lead, threshold: f64) -> Option<f64> {
+        let scan = self.scan_likeliest(lead.object);
+        self.shift_by(scan, lead, threshold)
+    }
+
+    #[inline]
+    fn shift_by(&mut self, mut scan: Scan, lead: Lead, threshold: f64) -> Option<f64> {
         let base = scan.base;
         let (targets, costs) = scan.parts();
         let made = self.choose(lead, base, costs, threshold, |at, moves| {

@@ -10,6 +10,9 @@ const STRIDE: usize = 128;
 const RANKS: usize = 1 << 12;
 /// Emptying ends when this many containers in a row could not be emptied.
 const MOST_FAILURES: usize = 32;
+/// While fewer than one try in this many succeeds, a hasty pass tries ever fewer objects, down to one in this many.
+const RARE_SUCCESS: usize = 32;
+const WIDEST_SPACING: usize = 8;
 
 /// Shifts each object that the rest blames, and then each in a costly container, largest first: once small objects
 /// have filled the gaps, a large one fits nowhere. Where using a container has a price, the lightest are emptied in
@@ -21,13 +24,22 @@ pub(crate) struct Constructor {
     /// The last of each is next. Each is filled when the step before it is over.
     to_empty: Option<Vec<ContainerId>>,
     waiting: Option<Vec<ObjectId>>,
+    is_hasty: bool,
+    /// One in this many of the waiting objects gets its try.
+    spacing: usize,
 }
 
 impl Constructor {
-    pub fn new(walker: &mut Walker, focus: Focus) -> Self {
+    pub fn new(walker: &mut Walker, focus: Focus, is_hasty: bool) -> Self {
         walker.turn_to(focus, 1.0);
         let to_empty = (focus == Focus::Repair || !has_openings(walker)).then(Vec::new);
-        Self { swept: if walker.rest_matters() { 0 } else { usize::MAX }, to_empty, waiting: None }
+        Self {
+            swept: if walker.rest_matters() { 0 } else { usize::MAX },
+            to_empty,
+            waiting: None,
+            is_hasty,
+            spacing: 1,
+        }
     }
 
     pub fn is_finished(&self) -> bool {
@@ -41,7 +53,9 @@ impl Constructor {
                 let hope = if walker.is_own(object) { walker.blame(object) } else { 0.0 };
                 let lead = Lead { object, from: walker.engine.placement().place(object), hope };
                 if hope > 0.0 {
-                    walker.shift(lead, threshold);
+                    if !(self.is_hasty && walker.shift_nearby(lead, threshold).is_some()) {
+                        walker.shift(lead, threshold);
+                    }
                     // Even a move that gains may leave it to blame for something else.
                     walker.suspects.add(object);
                 }
@@ -51,7 +65,7 @@ impl Constructor {
         }
         let to_empty = self.to_empty.get_or_insert_with(|| heaviest_first(walker));
         if !to_empty.is_empty() {
-            let gain = -0.1 * walker.scales.of(walker.focus.channel()).small;
+            let gain = walker.gain_of_emptying();
             let mut next = std::iter::from_fn(|| to_empty.pop()).take(MOST_FAILURES);
             if !next.any(|container| walker.empty(container, gain).is_some()) {
                 to_empty.clear();
@@ -59,19 +73,25 @@ impl Constructor {
             return;
         }
         let waiting = self.waiting.get_or_insert_with(|| in_costly_containers(walker));
-        for object in waiting.drain(waiting.len().saturating_sub(STRIDE)..).rev() {
-            let from = walker.engine.placement().place(object);
-            if walker.aim.hot.contains(from) || !terrain.wishes.is_empty() {
-                walker.shift(Lead { object, from, hope: 0.0 }, threshold);
+        let next = waiting.drain(waiting.len().saturating_sub(STRIDE * self.spacing)..);
+        let (next, mut tried, mut made) = (next.rev().step_by(self.spacing).collect::<Vec<_>>(), 0, 0);
+        walker.engine.warm_up(&next);
+        for object in next {
+            let lead = Lead { object, from: walker.engine.placement().place(object), hope: 0.0 };
+            if walker.aim.hot.contains(lead.from) || !terrain.wishes.is_empty() {
+                let cost =
+                    if self.is_hasty { walker.shift_nearby(lead, threshold) } else { walker.shift(lead, threshold) };
+                (tried, made) = (tried + 1, made + usize::from(cost.is_some()));
             }
+        }
+        if self.is_hasty {
+            self.spacing = if made * RARE_SUCCESS < tried { (2 * self.spacing).min(WIDEST_SPACING) } else { 1 };
         }
     }
 }
 
 fn heaviest_first(walker: &Walker) -> Vec<ContainerId> {
-    let residents = |container| walker.engine.placement().residents(container).iter();
-    let bulk = |container| residents(container).map(|object| walker.terrain.bulk[object.index()]).sum::<f32>();
-    let ranked = walker.aim.hot.members().iter().map(|&container| (rough_rank(bulk(container)), container));
+    let ranked = walker.aim.hot.members().iter().map(|&container| (rough_rank(walker.bulk_in(container)), container));
     trimtab_ir::SparseRows::new(RANKS, ranked).entries().iter().rev().copied().collect()
 }
 

@@ -37,7 +37,10 @@ impl Heat {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Style {
-    Construct,
+    /// If it is hasty, there is little time for more than this first pass.
+    Construct {
+        is_hasty: bool,
+    },
     Anneal(Heat),
     Squeeze,
     Shake,
@@ -51,7 +54,7 @@ impl Style {
 
     /// Whether a walker must keep one territory for the whole round.
     pub fn needs_one_epoch(self) -> bool {
-        self == Self::Construct
+        matches!(self, Self::Construct { .. })
     }
 }
 
@@ -75,7 +78,7 @@ impl Round {
     /// `steps` is about how many it will have.
     pub fn new(walker: &mut Walker, Recipe { focus, style }: Recipe, steps: f64) -> Self {
         match style {
-            Style::Construct => Self::Constructing(Constructor::new(walker, focus)),
+            Style::Construct { is_hasty } => Self::Constructing(Constructor::new(walker, focus, is_hasty)),
             Style::Anneal(heat) => Self::Annealing(Annealer::new(walker, focus, heat, steps)),
             Style::Squeeze => Self::Squeezing(Squeezer::new(walker, focus, steps)),
             Style::Shake => Self::Shaking,

@@ -4,8 +4,6 @@
 //! leads to the next one. So the step is taken regardless of the limits, and the excess is then passed from container
 //! to container, under weights that grow where it stays, until it has found room.
 
-use trimtab_model::ContainerId;
-
 use super::relaxation::Relaxation;
 use super::vacancies::Vacancies;
 use crate::moves::{Portfolio, Source, Tactic, Target};
@@ -124,16 +122,12 @@ impl Squeezer {
 
     /// Moves one object out of a costly container, or else all of them, if that gains while limits weigh little.
     fn kick(&mut self, walker: &mut Walker) {
-        let gain = -0.1 * walker.scales.of(walker.focus.channel()).small;
+        let gain = walker.gain_of_emptying();
         if walker.attempt(Tactic::Shift(Source::Hot), gain).is_some() || self.vacancies.trade_up(walker) {
             return;
         }
         let drawn: Vec<_> = (0..CANDIDATES).filter_map(|_| walker.dice.pick(walker.aim.hot.members())).collect();
-        let bulk = |&container: &ContainerId| {
-            let residents = walker.engine.placement().residents(container).iter();
-            residents.take(256).map(|object| 1e-3 + walker.terrain.bulk[object.index()]).sum::<f32>()
-        };
-        let lightest = drawn.iter().copied().min_by(|a, b| bulk(a).total_cmp(&bulk(b)));
+        let lightest = drawn.iter().copied().min_by(|&a, &b| walker.bulk_in(a).total_cmp(&walker.bulk_in(b)));
         walker.spent.work += 40 * drawn.len() as u64;
         if let Some(emptied) = lightest.filter(|&container| walker.empty(container, gain).is_some()) {
             self.vacancies.add(emptied);

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use super::schedule::Schedule;
 use super::styles;
-use crate::budget::Budget;
 use crate::dice::Dice;
 use crate::market::Prices;
 use crate::rounds::{Heat, Recipe, Style};
@@ -71,7 +71,7 @@ impl Coach {
             barren: 0,
             objects,
             styles: Vec::new(),
-            first_choice: Style::Construct,
+            first_choice: Style::Construct { is_hasty: false },
             may_melt: false,
             dice,
         }
@@ -112,11 +112,6 @@ impl Coach {
         self.barren >= BARREN_ROUNDS && !self.first_choice.needs_patience()
     }
 
-    /// Takes note of the share of its value that the focus lost in a round.
-    pub fn note_gain(&mut self, share: f64) {
-        self.barren = if share > BARREN_GAIN { 0 } else { self.barren + 1 };
-    }
-
     /// Whether it is time to find the prices, before a round of `work`.
     pub fn wants_prices(&self, work: u64) -> bool {
         let needed = if self.rounds >= 2 { PRICED_WORK } else { CONCLUSIVE_WORK };
@@ -145,12 +140,12 @@ impl Coach {
     }
 
     /// One for each of `count` walkers. Unless this is the first round, `leader` must be turned to the focus.
-    pub fn recipes(&mut self, leader: &Walker, count: usize, budget: &Budget) -> Vec<Recipe> {
-        let (focus, is_last) = (self.focus, budget.is_last);
+    pub fn recipes(&mut self, leader: &Walker, count: usize, schedule: &Schedule) -> Vec<Recipe> {
+        let (focus, is_last) = (self.focus, schedule.budget.is_last);
         if self.is_new() {
-            return vec![Recipe { focus, style: Style::Construct }; count];
+            return vec![Recipe { focus, style: Style::Construct { is_hasty: schedule.is_hasty } }; count];
         }
-        let may_melt = self.may_melt || budget.expected_work >= MELTING_WORK * self.objects;
+        let may_melt = self.may_melt || schedule.work() >= MELTING_WORK * self.objects;
         if self.styles.is_empty() || (may_melt && !self.may_melt) {
             let styles = styles::suitable(leader, self.prices.as_deref(), may_melt);
             self.may_melt = may_melt;
@@ -184,8 +179,10 @@ impl Coach {
         (0..count).map(recipe).collect()
     }
 
-    /// Takes note of a round of `work`. `winner` is the position of the recipe that gained most, if any gained.
-    pub fn learn(&mut self, recipes: &[Recipe], work: u64, winner: Option<usize>) {
+    /// Takes note of a round of `work` that took a `share` off the value. `winner` is the position of the recipe that
+    /// gained most, if any gained enough.
+    pub fn learn(&mut self, recipes: &[Recipe], work: u64, winner: Option<usize>, share: f64) {
+        self.barren = if share > BARREN_GAIN { 0 } else { self.barren + 1 };
         if !self.is_new() {
             self.work = (self.work as f64 * GROWTH) as u64;
         }

@@ -8,8 +8,6 @@ use trimtab_model::StopReason;
 use super::team::Team;
 use crate::budget::Budget;
 
-/// A round is the last if less than this many times its work is left.
-const LAST_ROUND: f64 = 5.0;
 /// A round that shares what is left with other focuses still gets this much.
 const LEAST_WORK: u64 = 5000;
 /// Tidying gets at most one part in this many of the time.
@@ -38,12 +36,13 @@ impl<'a> Limits<'a> {
     pub fn deadline(&self, team: &Team) -> Option<Instant> {
         let leader = team.leader();
         let tidying = Duration::from_nanos(leader.engine.placement().away().len() as u64 * leader.tariff.apply);
-        self.run.deadline.map(|end| end - tidying.min(end.saturating_duration_since(self.started) / TIDYING_SHARE))
+        self.end(team).map(|end| end - tidying.min(end.saturating_duration_since(self.started) / TIDYING_SHARE))
     }
 
-    /// About how long it takes to make one object's move.
-    pub fn time_of_move(&self, team: &Team) -> Duration {
-        Duration::from_nanos((team.leader().tariff.apply as f64 * self.pace) as u64)
+    /// The end of tidying, which leaves the caller time for the moves.
+    pub fn end(&self, team: &Team) -> Option<Instant> {
+        let for_moves = self.run.time_per_move * team.leader().engine.placement().away().len() as u32;
+        self.run.deadline.map(|end| end.checked_sub(for_moves).unwrap_or(end))
     }
 
     pub fn must_stop(&self, team: &Team) -> Option<StopReason> {
@@ -62,11 +61,11 @@ impl<'a> Limits<'a> {
         self.evaluations_left(team).map_or(by_time, |left| by_time.min(left as f64 * team.work_per_evaluation()))
     }
 
-    /// The budget of a round that would like `work`. If too little would be left for a longer one, it gets all that
+    /// The budget of a round that would like `work`. If less than `margin` times that is left, it gets all that
     /// there is, or half of that while other focuses are waiting.
-    pub fn budget(&self, team: &Team, work: u64, others_wait: bool) -> Budget {
+    pub fn budget(&self, team: &Team, work: u64, margin: f64, others_wait: bool) -> Budget {
         let left = self.work_left(team);
-        let is_short = left < LAST_ROUND * work as f64;
+        let is_short = left < margin * work as f64;
         let (expected_work, most_work) = match (is_short, others_wait) {
             (false, _) => (work, work),
             // The limit that is really there ends it, unless its moves stop counting as evaluations.

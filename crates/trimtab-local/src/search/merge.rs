@@ -1,51 +1,82 @@
 //! Pooling the moves that walkers have made, each in its own territory.
 
-use trimtab_eval::{Channel, Move};
+use std::time::Instant;
+
+use trimtab_eval::{Channel, Ledger, Move};
 
 use super::team::Team;
 use crate::walker::{Journal, Walker};
 
 /// A merge has failed if more than one in this many moves had to be dropped.
 const TOLERATED_DROPS: usize = 8;
+/// Sorting out a clash takes about this many times as long as pooling the moves did.
+const REPLAY_IN_POOLINGS: u32 = 5;
+
+pub(super) enum Merged {
+    /// With all the moves, or nearly.
+    Whole,
+    /// Without the many that clashed.
+    Clashed,
+    /// There was no time to sort out a clash, so each walker is back at its own best.
+    Abandoned,
+}
 
 /// What a walker did in one epoch.
 pub(super) struct Leg {
     /// From where it started to where it ended, and the steps by which it got there.
     moves: Vec<Move>,
     journal: Journal,
-    changes: Totals,
+    /// By channel.
+    changes: Vec<f64>,
+    ledger: Ledger,
+    has_kept_to_territory: bool,
 }
 
-/// The number of broken parts, and the focus.
-pub(super) type Totals = [f64; 2];
-
-pub(super) fn totals(walker: &Walker) -> Totals {
-    [Channel::BROKEN, walker.focus.channel()].map(|channel| walker.engine.total(channel))
-}
-
-fn changes(walker: &Walker, before: Totals) -> Totals {
-    [0, 1].map(|at| totals(walker)[at] - before[at])
+fn changes(walker: &Walker, before: &[f64]) -> Vec<f64> {
+    walker.engine.totals().iter().zip(before).map(|(now, before)| now - before).collect()
 }
 
 impl Leg {
-    pub fn of(walker: &mut Walker, before: Totals) -> Self {
+    /// `before` is the walker's totals when the epoch began.
+    pub fn of(walker: &mut Walker, before: &[f64]) -> Self {
         let (moves, journal) = walker.share_of_epoch();
-        Self { moves, journal, changes: changes(walker, before) }
+        Self {
+            has_kept_to_territory: walker.has_kept_to_territory(&moves),
+            moves,
+            journal,
+            ledger: walker.engine.close_ledger(),
+            changes: changes(walker, before),
+        }
     }
 }
 
-/// Takes all the walkers to one assignment with the moves of all. False if many of those clashed.
+/// Takes all the walkers to one assignment with the moves of all.
 ///
 /// Territories keep the lanes apart, but not a group that is in several, nor a total over all containers.
-pub(super) fn merge(team: &mut Team, legs: &[Leg], before: Totals) -> bool {
-    // In the same order everywhere, so that all agree even on an object that two have moved.
-    team.each(|_, walker| legs.iter().for_each(|leg| walker.force(&leg.moves)));
+/// If `add_up`, the moves are carried over at the prices that they had.
+pub(super) fn merge(team: &mut Team, legs: &[Leg], before: &[f64], add_up: bool, end: Option<Instant>) -> Merged {
+    let began = Instant::now();
+    if add_up && legs.iter().all(|leg| leg.has_kept_to_territory) {
+        team.each(|at, walker| {
+            let others = legs.iter().enumerate().filter(|&(other, _)| other != at);
+            others.for_each(|(_, leg)| walker.carry_over(&leg.moves, &leg.changes, &leg.ledger));
+        });
+    } else {
+        // In the same order everywhere, so that all agree even on an object that two have moved.
+        team.each(|_, walker| legs.iter().for_each(|leg| walker.force(&leg.moves)));
+    }
     let leader = team.leader_mut();
-    let [broken, focus] = changes(leader, before);
-    let sum = |part: fn(&Leg) -> f64| legs.iter().map(part).sum::<f64>();
+    let (pooled, focus) = (changes(leader, before), leader.focus.channel());
+    let apart = |channel: Channel| legs.iter().map(move |leg| leg.changes[channel.index()]);
     let tolerated =
-        sum(|leg| leg.changes[1] + leg.changes[1].abs() / 8.0) + leader.scales.of(leader.focus.channel()).typical;
-    let mut has_worked = broken < sum(|leg| leg.changes[0]) + 0.5 && focus <= tolerated && !leader.passes_a_ceiling();
+        apart(focus).map(|change| change + change.abs() / 8.0).sum::<f64>() + leader.scales.of(focus).typical;
+    let mut has_worked = pooled[Channel::BROKEN.index()] < apart(Channel::BROKEN).sum::<f64>() + 0.5
+        && pooled[focus.index()] <= tolerated
+        && !leader.passes_a_ceiling();
+    if !has_worked && end.is_some_and(|end| Instant::now() + began.elapsed() * REPLAY_IN_POOLINGS > end) {
+        team.each(|_, walker| walker.return_to_best());
+        return Merged::Abandoned;
+    }
     if !has_worked {
         leader.rewind_epoch(&legs[0].moves);
         leader.set_free();
@@ -55,5 +86,5 @@ pub(super) fn merge(team: &mut Team, legs: &[Leg], before: Totals) -> bool {
         team.each(|at, walker| (at > 0).then(|| walker.rewind_epoch(&moves)));
     }
     team.each(|_, walker| walker.agree());
-    has_worked
+    if has_worked { Merged::Whole } else { Merged::Clashed }
 }

@@ -5,6 +5,7 @@ mod limits;
 mod merge;
 mod play;
 mod reporter;
+mod schedule;
 mod styles;
 mod team;
 mod territory;
@@ -24,7 +25,6 @@ use trimtab_ir::Graph;
 use trimtab_model::StopReason;
 
 use crate::bound::{Bounds, covering_bound};
-use crate::budget::Budget;
 use crate::dice::Dice;
 use crate::enumerate;
 use crate::market::find_prices;
@@ -35,29 +35,20 @@ use crate::walker::{Focus, Walker};
 const LEAST_GAIN: f64 = 5e-3;
 /// and one such round ends the search if only this share is left to gain.
 const CLOSE_ENOUGH: f64 = 5e-3;
-/// Walkers share one assignment if it has this many objects, until a round has this much work for each.
-const SHARED_OBJECTS: u64 = 2000;
-const SHARED_WORK: u64 = 300_000;
-/// The last round leaves this share for a descent, as its best may be from before it cooled.
-const POLISH: f64 = 0.015;
 /// Up to this many moves, tidying takes no time to speak of.
 const FEW_MOVES: usize = 1000;
 /// Prices get this share of the work that is left, but no more than this many times that of the next round.
 const PRICING_SHARE: f64 = 0.1;
 const PRICING_ROUNDS: f64 = 10.0;
+/// However little they get, they take about this much for each object.
+const LEAST_PRICING_WORK: f64 = 300.0;
 
 pub(crate) fn solve(graph: &Graph, run: &Run, may_enumerate: bool) -> Result<Outcome, BackendError> {
     let (start, started) = (run.start(graph), Instant::now());
-    if let Some(stop) = run.must_stop(0) {
-        return Ok(Outcome::new(start.to_vec(), stop));
-    }
-    let program = compile(graph);
-    if let Some(stop) = run.must_stop(0) {
-        return Ok(Outcome::new(start.to_vec(), stop));
-    }
-    let engine = Engine::new(program, start);
-    let terrain = Arc::new(Terrain::new(&engine));
-    let walker = Walker::new(engine, terrain, Dice::new(run.seed, 0));
+    let walker = match first_walker(graph, run) {
+        Ok(walker) => walker,
+        Err(stop) => return Ok(Outcome::new(start.to_vec(), stop)),
+    };
     // With one assignment there is nothing to search, and no move would ever be counted.
     if enumerate::is_within_reach(&walker, run) && (may_enumerate || enumerate::assignments(&walker) == Some(1)) {
         return Ok(enumerate::solve(walker, graph, run));
@@ -69,12 +60,24 @@ pub(crate) fn solve(graph: &Graph, run: &Run, may_enumerate: bool) -> Result<Out
         limits: Limits::new(run, started),
         reporter: Reporter::new(run, walkers),
         bounds: Bounds::of(graph),
-        blocks: (walkers > 1).then(|| Blocks::of(graph, walkers)).flatten(),
+        blocks: (walkers > 1).then(|| Blocks::of(graph, team.leader().engine.program(), walkers)).flatten(),
         team,
         dice: Dice::new(run.seed, u64::MAX),
     };
     let stop = search.run();
     Ok(search.finish(stop))
+}
+
+/// No step of this can be interrupted, so the limits are looked at between them.
+fn first_walker(graph: &Graph, run: &Run) -> Result<Walker, StopReason> {
+    let go_on = || run.must_stop(0).map_or(Ok(()), Err);
+    go_on()?;
+    let program = compile(graph);
+    go_on()?;
+    let engine = Engine::new(program, run.start(graph));
+    go_on()?;
+    let terrain = Arc::new(Terrain::new(&engine));
+    Ok(Walker::new(engine, terrain, Dice::new(run.seed, 0)))
 }
 
 /// Says whether the run has been cancelled, or `end` has come.
@@ -155,32 +158,35 @@ impl Search<'_> {
         if !self.is_open(focus) {
             return false;
         }
-        let mut budget = self.limits.budget(&self.team, coach.work, others_wait);
-        if coach.is_new() {
-            // The first pass ends by itself.
-            budget = Budget { work: u64::MAX, expected_work: coach.work, is_last: false, ..budget };
-        } else if budget.is_last && !coach.has_had_last_round() {
-            budget = budget.shortened(1.0 - POLISH);
-        }
-        let (started, spent, work) = (Instant::now(), self.team.leader().spent, budget.expected_work);
-        let before = self.value(focus);
-        let shares = self.should_share(coach, &budget);
-        let recipes = coach.recipes(self.team.leader(), if shares { 1 } else { self.team.walkers.len() }, &budget);
+        let schedule = self.schedule(coach, others_wait);
+        let (started, spent, before) = (Instant::now(), self.team.leader().spent, self.value(focus));
+        let shares = schedule.sharers > 1;
+        let recipes = coach.recipes(self.team.leader(), if shares { 1 } else { self.team.walkers.len() }, &schedule);
 
-        let pooling = self.limits.time_of_move(&self.team) * (self.team.walkers.len() as u32 - 1);
-        let play =
-            Play { budget, pooling, reporter: &self.reporter, is_done: &|walker| self.bounds.is_met_by(walker, focus) };
+        let tariff = self.team.leader().tariff;
+        // Moves that may clash may have to be taken back too.
+        let of_move =
+            if self.blocks.as_ref().is_some_and(|blocks| blocks.add_up) { tariff.carry_over } else { 2 * tariff.apply };
+        let pooling = of_move * (schedule.sharers - 1);
+        let (budget, expected) = (schedule.budget.clone(), schedule.budget.expected_work);
+        let play = Play {
+            budget,
+            pooling,
+            writing: self.run.time_per_move * schedule.sharers as u32,
+            reporter: &self.reporter,
+            is_done: &|walker| self.bounds.is_met_by(walker, focus),
+        };
         match self.blocks.as_ref().filter(|_| shares) {
             Some(blocks) if play.together(&mut self.team, recipes[0], blocks, &mut self.dice) => {}
             Some(_) => self.blocks = None,
             None => play.apart(&mut self.team, &recipes),
         }
-        self.limits.learn(started.elapsed(), self.team.leader().spent.since(spent).work, work);
+        self.limits.learn(started.elapsed(), self.team.leader().spent.since(spent).work, expected);
         let winner = self.team.regroup(self.limits.must_stop(&self.team).is_some()) % recipes.len();
 
         let gain = before - self.value(focus) - self.team.leader().noise(focus.channel());
-        coach.learn(&recipes, work, (gain > self.worthwhile_gain(coach, before)).then_some(winner));
-        coach.note_gain(gain / before.abs());
+        let winner = (gain > self.worthwhile_gain(coach, before)).then_some(winner);
+        coach.learn(&recipes, schedule.work(), winner, gain / before.abs());
         gain > 0.0
     }
 
@@ -194,17 +200,6 @@ impl Search<'_> {
         if is_dust { f64::INFINITY } else { LEAST_GAIN * coach.costliness() * value.abs() }
     }
 
-    /// Rounds that can tell which style is best are a race between styles. The others share a large problem.
-    fn should_share(&self, coach: &Coach, budget: &Budget) -> bool {
-        let (leader, work) = (self.team.leader(), budget.expected_work);
-        let objects = leader.terrain.movable.len() as u64;
-        self.blocks.is_some()
-            && (budget.is_last || !coach.is_telling(work))
-            && objects >= SHARED_OBJECTS
-            && work < SHARED_WORK * objects
-            && !(coach.is_new() && leader.is_mostly_in_one_container())
-    }
-
     /// Finds what is worth knowing before a coach's next round: the scales of moves, bounds, and prices.
     fn prepare(&mut self, coach: &mut Coach, others_wait: bool) {
         if coach.is_new() {
@@ -216,9 +211,13 @@ impl Search<'_> {
             && !coach.is_new()
         {
             self.bounds.raise(self.team.leader(), level, covering_bound(self.team.leader(), level));
-            let work = self.limits.budget(&self.team, coach.work, others_wait).expected_work;
-            if coach.wants_prices(work) {
-                let allowed = (PRICING_SHARE * self.limits.work_left(&self.team)).min(PRICING_ROUNDS * work as f64);
+            let work = self.schedule(coach, others_wait).work();
+            let allowed = (PRICING_SHARE * self.limits.work_left(&self.team)).min(PRICING_ROUNDS * work as f64);
+            // Unless objects have wishes, prices are mostly for the bound, and not worth more than their share.
+            let terrain = &self.team.leader().terrain;
+            let is_affordable =
+                !terrain.wishes.is_empty() || allowed >= LEAST_PRICING_WORK * terrain.movable.len() as f64;
+            if is_affordable && coach.wants_prices(work) {
                 let quarter_way = |end: Instant| end - end.saturating_duration_since(Instant::now()) * 3 / 4;
                 let is_over = over_at(self.run, self.limits.deadline(&self.team).map(quarter_way));
                 let prices = find_prices(self.team.leader_mut(), level, allowed as u64, is_over);
@@ -230,9 +229,9 @@ impl Search<'_> {
     }
 
     fn finish(mut self, stop: StopReason) -> Outcome {
-        let evaluations = self.team.evaluations();
+        let (evaluations, end) = (self.team.evaluations(), self.limits.end(&self.team));
         let leader = self.team.leader_mut();
-        leader.tidy(over_at(self.run, self.run.deadline));
+        leader.tidy(over_at(self.run, end));
         let mut outcome = Outcome::new(leader.engine.placement().assignment().to_vec(), stop);
         outcome.evaluations = evaluations;
         if leader.engine.is_feasible() {

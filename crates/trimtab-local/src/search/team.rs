@@ -64,11 +64,12 @@ impl Team {
         self.each_with(&mut vec![(); self.walkers.len()], |at, walker, ()| task(at, walker))
     }
 
-    /// Takes every walker to the best assignment that any has seen. Gives the position of the one that had it.
+    /// Takes every walker to the best assignment that any has seen, or if this `is_last`, only the leader. Gives the
+    /// position of the one that had it.
     pub fn regroup(&mut self, is_last: bool) -> usize {
-        self.each(|_, walker| walker.return_to_best());
         let ranked = self.walkers.iter().enumerate().min_by(|a, b| a.1.compare(b.1));
         let winner = ranked.map_or(0, |(at, _)| at);
+        self.walkers[winner].return_to_best();
         if is_last {
             self.walkers.swap(0, winner);
             return winner;

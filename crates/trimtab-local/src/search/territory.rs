@@ -1,5 +1,6 @@
 //! Sharing the containers out among walkers, so that their moves add up.
 
+use trimtab_eval::Program;
 use trimtab_ir::{Graph, NOWHERE, Node, SparseRows};
 use trimtab_model::ContainerId;
 
@@ -11,11 +12,15 @@ const LEAST_BLOCKS: usize = 8;
 
 /// Containers in blocks that are never split: those that share a place of some load, such as a rack.
 #[derive(Debug)]
-pub(super) struct Blocks(SparseRows<ContainerId>);
+pub(super) struct Blocks {
+    members: SparseRows<ContainerId>,
+    /// Whether moves in different blocks never change each other's prices.
+    pub add_up: bool,
+}
 
 impl Blocks {
     /// `None` if there are too few for this many walkers.
-    pub fn of(graph: &Graph, walkers: usize) -> Option<Self> {
+    pub fn of(graph: &Graph, program: &Program, walkers: usize) -> Option<Self> {
         let (containers, least) = (graph.containers(), LEAST_BLOCKS * walkers);
         let mut parent: Vec<u32> = (0..containers as u32).collect();
         let mut seen = Vec::new();
@@ -33,17 +38,18 @@ impl Blocks {
         let roots = (0..containers).filter(|&container| parent[container] as usize == container);
         let count = roots.zip(0..).map(|(root, block)| number[root] = block).count();
         let members = parent.iter().zip(0..).map(|(&root, container)| (number[root as usize], ContainerId(container)));
-        (count >= least).then(|| Self(SparseRows::new(count, members)))
+        (count >= least)
+            .then(|| Self { members: SparseRows::new(count, members), add_up: program.adds_up_over(&parent) })
     }
 
     /// A random territory for each walker, of about equal sizes.
     pub fn deal(&self, walkers: usize, dice: &mut Dice) -> Vec<Vec<ContainerId>> {
-        let mut order: Vec<_> = (0..self.0.rows()).collect();
+        let mut order: Vec<_> = (0..self.members.rows()).collect();
         dice.shuffle(&mut order);
         let mut territories = vec![Vec::new(); walkers];
         for block in order {
             if let Some(smallest) = territories.iter_mut().min_by_key(|territory| territory.len()) {
-                smallest.extend(self.0.row(block));
+                smallest.extend(self.members.row(block));
             }
         }
         territories

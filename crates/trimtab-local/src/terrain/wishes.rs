@@ -25,15 +25,17 @@ impl Wishes {
         let slope = slope.filter(|_| lane.keys() == 1)?;
         let placed = table.item_of.iter().copied().zip((0..).map(ContainerId)).filter(|pair| pair.0 != NOWHERE);
         let containers = SparseRows::new(placed.clone().map(|pair| pair.0 as usize + 1).max()?, placed);
-        let (mut pairs, mut listed) = (Vec::new(), Vec::new());
+        let (mut pairs, mut listed) = (Vec::with_capacity(table.entries.entries().len()), Vec::new());
+        let is_real: Vec<_> = (0..containers.rows()).map(|item| !containers.row(item).is_empty()).collect();
         for object in (0..graph.objects() as u32).map(ObjectId) {
             let (entries, default) = (table.listed(object), table.default.of(object, ContainerId(0)));
-            let is_real = |item: u32| (item as usize) < containers.rows() && !containers.row(item as usize).is_empty();
             // Where most places are listed, the default is that of the few odd ones, and no measure of the others.
             let is_good = |cost: f64| 2 * entries.len() > containers.rows() || slope * cost < slope * default;
             listed.clear();
-            listed.extend(entries.iter().filter(|&&(item, cost)| is_real(item) && is_good(cost)));
-            listed.sort_by(|a: &(u32, f64), b| (slope * a.1).total_cmp(&(slope * b.1)));
+            let good =
+                entries.iter().filter(|&&(item, cost)| is_real.get(item as usize) == Some(&true) && is_good(cost));
+            listed.extend(good.map(|&(item, cost)| (item, slope * cost)));
+            listed.sort_by(|a, b| a.1.total_cmp(&b.1));
             pairs.extend(listed.iter().take(MOST_WISHES).map(|entry| (object.0, entry.0)));
         }
         (!pairs.is_empty()).then(|| Self { items: SparseRows::new(graph.objects(), pairs.into_iter()), containers })

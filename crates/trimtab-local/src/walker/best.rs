@@ -23,6 +23,10 @@ impl Snapshot {
         }
     }
 
+    pub fn place(&self, object: ObjectId) -> ContainerId {
+        self.assignment[object.index()]
+    }
+
     /// How many objects have moved since.
     pub fn touched(&self) -> usize {
         self.moved.len()

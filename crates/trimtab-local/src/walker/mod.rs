@@ -2,6 +2,7 @@
 
 mod aim;
 mod best;
+mod draws;
 mod scales;
 mod sharing;
 mod suspects;
@@ -11,6 +12,8 @@ use std::sync::Arc;
 
 use aim::Aim;
 use best::Snapshot;
+use draws::Draws;
+pub(crate) use draws::Urn;
 pub(crate) use scales::{Focus, Scales, WALL};
 use sharing::Epoch;
 pub(crate) use sharing::Journal;
@@ -29,6 +32,7 @@ pub(crate) struct Tariff {
     pub candidate: u64,
     pub rest: u64,
     pub apply: u64,
+    pub carry_over: u64,
 }
 
 #[derive(Clone, Debug)]
@@ -61,6 +65,7 @@ pub(crate) struct Walker {
     /// The move that is being built.
     pub moves: Vec<Move>,
     undo: Vec<Move>,
+    draws: Draws,
 }
 
 impl Walker {
@@ -73,7 +78,7 @@ impl Walker {
             scales: Scales::sample(&mut engine, &terrain.movable, &mut dice),
             focus: Focus::Repair,
             prices: None,
-            tariff: Tariff { candidate: 1 + lanes, rest, apply: 40 + 50 * lanes + rest },
+            tariff: Tariff { candidate: 1 + lanes, rest, apply: 40 + 50 * lanes + rest, carry_over: 20 + 10 * lanes },
             spent: Spent::default(),
             most_evaluations: u64::MAX,
             best: Snapshot::new(engine.placement().assignment()),
@@ -85,6 +90,7 @@ impl Walker {
             work_at_refresh: 0,
             moves: Vec::new(),
             undo: Vec::new(),
+            draws: Draws::default(),
             engine,
             terrain,
             dice,
@@ -223,14 +229,14 @@ impl Walker {
         first.map_or(Ordering::Equal, |channel| difference(channel).total_cmp(&0.0))
     }
 
-    /// Which of two walkers is at the better assignment (`Less`: this one).
+    /// Which of two walkers has seen the better assignment (`Less`: this one).
     pub fn compare(&self, other: &Self) -> Ordering {
         let difference = |channel| {
-            let difference = self.engine.total(channel) - other.engine.total(channel);
+            let difference = self.engine.total_at_mark(channel) - other.engine.total_at_mark(channel);
             if difference.abs() > self.noise(channel) { difference } else { 0.0 }
         };
-        let feasible = self.engine.is_feasible();
-        other.engine.is_feasible().cmp(&feasible).then_with(|| self.rank(!feasible, difference))
+        let [feasible, is_other_feasible] = [self, other].map(|one| one.engine.total_at_mark(Channel::BROKEN) < 0.5);
+        is_other_feasible.cmp(&feasible).then_with(|| self.rank(!feasible, difference))
     }
 
     /// Goes back to the best assignment.

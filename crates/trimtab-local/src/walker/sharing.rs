@@ -1,6 +1,6 @@
 //! What a walker keeps while it shares one assignment with others.
 
-use trimtab_eval::Move;
+use trimtab_eval::{Ledger, Move};
 use trimtab_model::ContainerId;
 
 use super::{Snapshot, WALL, Walker};
@@ -41,7 +41,12 @@ impl Walker {
 
     /// Gives the walker all the containers again.
     pub fn set_free(&mut self) {
-        self.confine(&(0..self.engine.program().graph().containers() as u32).map(ContainerId).collect::<Vec<_>>());
+        self.aim.confine(self.all_containers());
+        self.aim.survey(self.engine.screen());
+    }
+
+    fn all_containers(&self) -> impl Iterator<Item = ContainerId> + use<> {
+        (0..self.engine.program().graph().containers() as u32).map(ContainerId)
     }
 
     /// Whether one container has so many of the objects that no territory without it has much to do.
@@ -65,9 +70,10 @@ impl Walker {
         self.epoch.as_ref().map_or(0, |epoch| epoch.agreed.touched())
     }
 
+    /// The containers must be surveyed afterwards.
     pub fn stop_sharing(&mut self) {
         self.epoch = None;
-        self.set_free();
+        self.aim.confine(self.all_containers());
     }
 
     /// The moves from the agreed assignment to the present one, and the journal so far, which is given up.
@@ -75,6 +81,23 @@ impl Walker {
         let share =
             |epoch: &mut Epoch| (epoch.agreed.way_here(self.engine.placement()), std::mem::take(&mut epoch.journal));
         self.epoch.as_mut().map(share).unwrap_or_default()
+    }
+
+    /// Whether every move from the agreed assignment begins and ends in the walker's own containers.
+    pub fn has_kept_to_territory(&self, moves: &[Move]) -> bool {
+        let was_own =
+            |step: &Move| self.epoch.iter().all(|epoch| self.aim.own.contains(epoch.agreed.place(step.object)));
+        moves.iter().all(|step| self.aim.own.contains(step.to) && was_own(step))
+    }
+
+    /// Makes another walker's moves without pricing them. The containers must be surveyed afterwards.
+    pub fn carry_over(&mut self, moves: &[Move], changes: &[f64], ledger: &Ledger) {
+        self.spent.work += self.tariff.carry_over * moves.len() as u64;
+        self.engine.carry_over(moves, changes, ledger);
+        for step in moves {
+            self.best.note_move(step.object);
+            self.epoch.iter_mut().for_each(|epoch| epoch.agreed.note_move(step.object));
+        }
     }
 
     /// Goes to the agreed assignment with only `moves` made.

@@ -4,13 +4,17 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use trimtab::{Checked, ContainerId, Invalid, Previous};
-use trimtab_io::Source;
+use trimtab_io::ProblemFile;
 
 use super::exit::Failure;
 use super::output;
 
 /// Writing one object of a solution takes about as long as reading this many bytes of a problem.
-const WRITING_PER_OBJECT: f64 = 25.0;
+const WRITING_PER_OBJECT: f64 = 22.0;
+/// Ending the process takes about as long as reading this share of the problem.
+const EXITING: f64 = 0.1;
+/// No machine takes more seconds than this to read a byte.
+const SLOWEST_BYTE: f64 = 5e-8;
 /// Reading a row of a table takes about as long as reading this many.
 const READING_PER_ROW: usize = 120;
 
@@ -20,8 +24,10 @@ pub struct Loaded {
     pub checked: &'static Checked,
     /// The warnings, each with its place in the file.
     pub warnings: Invalid,
-    /// How long it should take to write a solution, at the pace at which the problem was read.
+    /// How long it should take to write one object of a solution, at the pace at which the problem was read.
     pub writing: Duration,
+    /// How long it should take to give back the memory.
+    pub exiting: Duration,
     /// The files that its `tables` names.
     tables: Vec<PathBuf>,
 }
@@ -40,13 +46,14 @@ impl Loaded {
 
 /// Reads and checks a problem, and prints its warnings. Under `strict` they are errors.
 pub fn problem(path: &Path, strict: bool) -> Result<Loaded, Invalid> {
-    let source = Source::open(path)?;
     let began = Instant::now();
-    let problem = source.problem()?;
+    let (problem, source) = ProblemFile::read(path)?;
     let (tables, objects) = (source.tables(&problem), problem.objects().len());
     let size = source.size() + if tables.is_empty() { 0 } else { READING_PER_ROW * objects };
-    let share = WRITING_PER_OBJECT * objects as f64 / size as f64;
-    let writing = began.elapsed().mul_f64(share);
+    // Waiting for a pipe says nothing of this machine's pace.
+    let per_byte = (began.elapsed().as_secs_f64() / size as f64).min(SLOWEST_BYTE);
+    let [writing, exiting] =
+        [WRITING_PER_OBJECT, EXITING * size as f64].map(|bytes| Duration::from_secs_f64(per_byte * bytes));
     // Most commands need the digest, which is kept once it is known. Another core is idle now, and not later.
     let digested = problem.clone();
     std::thread::spawn(move || digested.digest());
@@ -63,7 +70,7 @@ pub fn problem(path: &Path, strict: bool) -> Result<Loaded, Invalid> {
         return Err(found);
     }
     output::diagnostics(&found);
-    Ok(Loaded { checked, warnings: found, writing, tables })
+    Ok(Loaded { checked, warnings: found, writing, exiting, tables })
 }
 
 /// Reads the assignment of a solution. The objects that it leaves out stay where they start.

@@ -12,6 +12,7 @@ mod input;
 mod kafka;
 mod locality;
 mod output;
+mod pages;
 mod plan;
 mod progress;
 mod report;

@@ -9,9 +9,11 @@ use trimtab::{Cancel, Options, PlanSummary, Problem, Solution, Summary, backend}
 
 use super::exit::{Exit, Failure};
 use super::progress::ProgressLine;
-use super::{input, output, plan};
+use super::{input, output, pages, plan};
 
 const LONGEST_SECONDS: f64 = 365.0 * 24.0 * 3600.0;
+/// Sorting and writing a move takes as long as writing this many objects.
+const MOVE_IN_OBJECTS: u32 = 2;
 const MOST_THREADS: i64 = 1024;
 
 #[derive(clap::Args)]
@@ -109,6 +111,7 @@ fn write(file: &Path, problem: &Problem, solution: &Solution) -> Result<(), Fail
 }
 
 pub fn run(args: &Args, began: Instant) -> Result<Exit, Failure> {
+    pages::suit(args.limits.time_limit);
     let file = args.output.as_deref().filter(|&path| path != Path::new("-"));
     let prints_json = args.json || (args.output.is_some() && file.is_none());
     let prints_summary = !prints_json && !args.quiet;
@@ -126,7 +129,8 @@ pub fn run(args: &Args, began: Instant) -> Result<Exit, Failure> {
         [file.is_some(), plan_file.is_some(), prints_json, prints_summary].into_iter().filter(|&wanted| wanted).count();
     let writing = loaded.writing * outputs as u32;
     let cancel = cancel_on_interrupt();
-    let mut options = args.limits.options(began.elapsed() + writing).with_cancel(cancel);
+    let spent = began.elapsed() + loaded.exiting + writing * loaded.checked.problem().objects().len() as u32;
+    let mut options = args.limits.options(spent).with_time_per_move(writing * MOVE_IN_OBJECTS).with_cancel(cancel);
     if let Some(previous) = previous {
         options = options.with_previous(previous);
     }

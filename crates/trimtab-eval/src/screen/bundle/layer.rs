@@ -27,7 +27,9 @@ impl Quad {
 
     #[inline(always)]
     pub fn sum(self) -> f64 {
-        (self.0[0] + self.0[2]) + (self.0[1] + self.0[3])
+        // If the compiler sees that only halves are added, it works out all that comes before in halves too.
+        let Self(slots) = std::hint::black_box(self);
+        (slots[0] + slots[2]) + (slots[1] + slots[3])
     }
 }
 
@@ -150,11 +152,11 @@ impl Layer {
     #[inline(always)]
     pub fn add_pressure(&self, tile: &Tile, loads: Quad, pressure: &mut Pressure) {
         let (heights, empty) = (self.curve.at(tile.scale * loads + tile.shift), self.curve.at(tile.shift));
-        let weights = tile.weight * self.is_pressing;
-        for slot in 0..WIDTH {
+        let (weights, is_line) = (tile.weight * self.is_pressing, self.curve == Curve::Line);
+        let of_slot = |slot: usize| {
             let knee = Knee { scale: tile.scale.0[slot], shift: 0.0, weight: weights.0[slot], floor: 0.0 };
-            let (is_line, is_limit) = (self.curve == Curve::Line, self.is_limit.0[slot] > 0.0);
-            pressure.add(knee, [heights.0[slot], empty.0[slot]], is_line, is_limit);
-        }
+            Pressure::of(knee, [heights.0[slot], empty.0[slot]], is_line, self.is_limit.0[slot] > 0.0)
+        };
+        *pressure = *pressure + ((of_slot(0) + of_slot(2)) + (of_slot(1) + of_slot(3)));
     }
 }

@@ -59,6 +59,7 @@ impl Bundle {
             }
         }
         self.tiles.clear();
+        self.tiles.reserve_exact(self.loads.len() * self.layers.len());
         for container in (0..self.loads.len() as u32).map(ContainerId) {
             for layer in &self.layers {
                 let mut tile = Tile::default();
@@ -113,10 +114,8 @@ impl Bundle {
     }
 
     #[inline]
-    pub fn add_pressure(&self, container: ContainerId, pressure: &mut Pressure) {
-        for (layer, tile) in self.tiles(container) {
-            layer.add_pressure(tile, self.loads[container.index()], pressure);
-        }
+    pub fn probe(&self, object: ObjectId) -> u64 {
+        self.plan.presence(object, ContainerId(0)).0[0].to_bits()
     }
 
     #[inline]
@@ -140,6 +139,13 @@ impl Bundle {
         while let Some((container, loads)) = self.supposed.pop() {
             self.loads[container.index()] = loads;
         }
+    }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+pub(super) fn add_pressure(bundle: &Bundle, container: ContainerId, pressure: &mut Pressure) {
+    for (layer, tile) in bundle.tiles(container) {
+        layer.add_pressure(tile, bundle.loads[container.index()], pressure);
     }
 }
 

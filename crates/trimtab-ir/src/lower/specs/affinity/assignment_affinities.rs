@@ -11,7 +11,7 @@ impl Lower for AssignmentAffinitiesSpec {
     fn goal<'c>(&self, cx: &'c Context) -> Vec<Expr<'c>> {
         let (scope, objects) = (cx.scope("scope", &self.scope), cx.problem().objects().len());
         let mut object = None;
-        let listed = self.affinities.iter().enumerate().filter_map(|(at, entry)| {
+        let found = self.affinities.iter().enumerate().filter_map(|(at, entry)| {
             // An object's entries mostly come together.
             if object.is_none() || entry.object_name != self.affinities[at - 1].object_name {
                 object = cx.object(format_args!("affinities/{at}/objectName"), &entry.object_name);
@@ -19,14 +19,19 @@ impl Lower for AssignmentAffinitiesSpec {
             let item = scope.find(format_args!("affinities/{at}/scopeItemName"), &entry.scope_item_name);
             Some((object?.0, (item?, entry.affinity)))
         });
-        let affinities = SparseRows::summed(objects, listed.collect::<Vec<_>>().into_iter());
-        let best_of = |object| affinities.row(object).iter().fold(0.0, |best, entry| entry.1.max(best));
-        let best: Vec<f64> = (0..objects).map(best_of).collect();
-        let costs = affinities.iter().map(|(object, (item, gets))| (object, (item, best[object as usize] - gets)));
+        let mut listed = Vec::with_capacity(self.affinities.len());
+        listed.extend(found);
+        let (mut entries, mut best) =
+            (SparseRows::summed(objects, listed.iter().copied()), Vec::with_capacity(objects));
+        entries.edit_rows(|affinities| {
+            let own_best = affinities.iter().fold(0.0, |best, entry| entry.1.max(best));
+            affinities.iter_mut().for_each(|(_, gets)| *gets = own_best - *gets);
+            best.push(own_best);
+        });
         let table = PlaceSizes {
             item_of: scope.place_of(),
             class_of: None,
-            entries: SparseRows::new(objects, costs),
+            entries,
             default: cx.sizes((0..).map(ObjectId).zip(best.iter().copied())),
             floor: None,
         };
