@@ -49,6 +49,14 @@ def is_sound(problem, solution):
     return solution.final_score == rescored and rescored.objective < trimtab.score(problem).objective
 
 
+def best_objectives(answers):
+    """Objectives that differ only by rounding tie, and the fewest moves break the tie."""
+    least = min(answer.final_score.objective[0] for answer in answers)
+    tied = [answer for answer in answers if answer.final_score.objective[0] <= least + 1e-12]
+    fewest = min(len(answer.moves) for answer in tied)
+    return [answer.final_score.objective for answer in tied if len(answer.moves) == fewest]
+
+
 def test_rounds_restart_from_the_best_with_new_seeds_and_one_copy_of_the_problem(endless, monkeypatch):
     stored, put, states, get = [], ray.put, [], ray.get
     monkeypatch.setattr(ray, "put", lambda value: stored.append(value) or put(value))
@@ -59,9 +67,12 @@ def test_rounds_restart_from_the_best_with_new_seeds_and_one_copy_of_the_problem
     problem, first_start, second_start = stored
     assert problem is endless and first_start == endless.initial.indices
     assert sorted(state["stats"]["seed"] for state in states) == [10, 11, 12, 13]
-    objectives = [tuple(state["final"]["objective"]) for state in states]
-    assert trimtab.score(endless, second_start).objective == min(objectives[:2]) >= max(objectives[2:])
-    assert solution.final_score.objective == min(objectives) == heard[-1].objective
+    answers = [trimtab.Solution._attach(endless, state) for state in states]
+    restart = trimtab.score(endless, second_start).objective
+    assert restart in best_objectives(answers[:2])
+    assert all(answer.final_score.objective <= restart for answer in answers[2:])
+    assert solution.final_score.objective in best_objectives(answers)
+    assert solution.final_score.objective == heard[-1].objective
     assert solution.stats.evaluations == sum(state["stats"]["evaluations"] for state in states)
     assert (solution.status, solution.stop_reason, solution.stats.threads) == ("feasible", "timeLimit", 2)
     assert is_sound(endless, solution)
