@@ -41,6 +41,9 @@ impl Trial<'_> {
     }
 }
 
+/// What this many moves read is fetched together, and is still in the cache when it is needed.
+const FOLLOWED_AT_ONCE: usize = 128;
+
 /// Prices moves and applies them, in time that follows what they touch.
 #[derive(Clone, Debug)]
 pub struct Engine {
@@ -221,10 +224,14 @@ impl Engine {
     /// It is several times as quick as [`Self::apply`], but needs [`Program::adds_up_over`].
     pub fn carry_over(&mut self, moves: &[Move], changes: &[f64], ledger: &Ledger) {
         self.screen.forget();
-        let trial = Trial { graph: &self.program.graph, assignment: self.placement.assignment(), moves };
-        self.screen.lanes.iter_mut().for_each(|lane| lane.kernel.follow(&lane.plan.kernel, &trial));
-        self.rest.kernels.iter_mut().zip(&self.program.kernels).for_each(|(kernel, plan)| kernel.follow(plan, &trial));
-        self.relocate(moves);
+        for moves in moves.chunks(FOLLOWED_AT_ONCE) {
+            std::hint::black_box(self.placement.probe(moves));
+            let trial = Trial { graph: &self.program.graph, assignment: self.placement.assignment(), moves };
+            self.screen.lanes.iter_mut().for_each(|lane| lane.kernel.follow(&lane.plan.kernel, &trial));
+            let kernels = self.rest.kernels.iter_mut().zip(&self.program.kernels);
+            kernels.for_each(|(kernel, plan)| kernel.follow(plan, &trial));
+            self.relocate(moves);
+        }
         self.changes.iter_mut().zip(changes).for_each(|(total, change)| *total += change);
         for &posting in &ledger.0 {
             let mut sink = |channel: Channel, change| self.changes[channel.index()] += change;

@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use trimtab_model::{ContainerId, ObjectId};
 
+use crate::Move;
+
 /// Where each object is, who is in each container, and who is away from where it started.
 #[derive(Clone, Debug)]
 pub struct Placement {
@@ -70,6 +72,22 @@ impl Placement {
     #[inline]
     pub fn away(&self) -> &[ObjectId] {
         &self.away
+    }
+
+    /// Something that depends on what relocating will read. Its loops are so short that the waits for memory overlap.
+    pub(crate) fn probe(&self, moves: &[Move]) -> u32 {
+        let mut all = 0;
+        for object in moves.iter().map(|step| step.object.index()) {
+            all ^= self.place[object].0 ^ self.home[object].0 ^ self.seat[object] ^ self.away_seat[object];
+        }
+        let seat_of = |object: Option<&ObjectId>| object.map_or(0, |object| self.seat[object.index()]);
+        for &Move { object, to } in moves {
+            for container in [self.place(object), to] {
+                let residents = self.residents(container);
+                all ^= seat_of(residents.last()) ^ seat_of(residents.get(self.guests[container.index()] as usize));
+            }
+        }
+        all
     }
 
     pub(crate) fn relocate(&mut self, object: ObjectId, to: ContainerId) {

@@ -6,6 +6,8 @@ use rustc_hash::FxHashMap;
 use trimtab_ir::{Counting, Graph, Key, Load, NOWHERE, Shape, Sizes, SparseRows};
 use trimtab_model::{ContainerId, ObjectId};
 
+use crate::Move;
+
 /// Reading this many members is quicker than a hash table, and needs no upkeep.
 const SMALL_GROUP: usize = 16;
 
@@ -142,6 +144,22 @@ impl Cells {
             });
         }
         tally
+    }
+
+    /// Something that depends on what these moves will read. Its loops are so short that the waits for memory overlap.
+    pub fn probe(&self, load: &Load, layout: &Layout, moves: &[Move]) -> u64 {
+        let objects = moves.iter().map(|step| step.object.index());
+        let mut all = 0;
+        if let Sizes::ByObject(sizes) = &load.sizes {
+            objects.clone().for_each(|object| all ^= sizes[object].to_bits());
+        }
+        let Some(groups) = &load.groups else { return all };
+        let groups = objects.filter_map(|object| groups.of_object.row(object).first()).map(|&(group, _)| group);
+        groups.clone().for_each(|group| all ^= u64::from(group));
+        if let Layout::Counted(starts, _) = layout {
+            groups.for_each(|group| all ^= u64::from(self.places[starts[group as usize] as usize]));
+        }
+        all
     }
 
     /// A group's cells that lose parts must be changed before those that gain.

@@ -97,6 +97,7 @@ impl Kernel {
     /// Takes on the cells after the trial without pricing it. The sums are left as they are.
     #[inline]
     pub fn follow(&mut self, plan: &KernelPlan, trial: &Trial<'_>) {
+        std::hint::black_box(self.cells.probe(&plan.load, &plan.layout, trial.moves));
         trial
             .for_each_change(&plan.load, |key, value, count| self.cells.add(&plan.layout, key, Tally { value, count }));
     }

@@ -43,7 +43,7 @@ impl Team {
 
     /// The work of one walker for each evaluation of them all.
     pub fn work_per_evaluation(&self) -> f64 {
-        (self.leader().spent.work as f64 + 100.0) / (self.evaluations() as f64 + 10.0)
+        (self.leader().spent.work as f64 + 100.0) / (self.evaluations() as f64 + 10.0 * self.walkers.len() as f64)
     }
 
     /// Runs a task on every walker at once, each with its own entry of `with`.

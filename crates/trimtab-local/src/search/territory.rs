@@ -52,6 +52,8 @@ impl Blocks {
                 smallest.extend(self.members.row(block));
             }
         }
+        // Scans then read neighbours in memory.
+        territories.iter_mut().for_each(|territory| territory.sort_unstable());
         territories
     }
 }
