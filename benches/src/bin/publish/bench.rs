@@ -99,10 +99,14 @@ impl Bench {
         Ok(Some(fs::read_to_string(file)?.trim().parse()?))
     }
 
-    pub fn solve(&self, problem: &Path, seconds: f64, flags: &[&str]) -> Result<Run> {
+    pub fn solve(&self, problem: &Path, seconds: f64) -> Result<Run> {
+        self.solve_with(problem, &["--time-limit", &seconds.to_string()])
+    }
+
+    pub fn solve_with(&self, problem: &Path, flags: &[&str]) -> Result<Run> {
         let (file, began) = (self.problems.join("solution.json"), Instant::now());
         let mut command = Command::new(&self.binary);
-        command.arg("solve").arg(problem).args(["--quiet", "--time-limit", &seconds.to_string()]).args(flags);
+        command.arg("solve").arg(problem).arg("--quiet").args(flags);
         let mut child = command.arg("-o").arg(&file).spawn().with_context(|| format!("cannot run {command:?}"))?;
         let mut peak_mib = 0.0_f64;
         let status = loop {

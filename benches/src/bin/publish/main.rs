@@ -6,6 +6,7 @@ mod plot;
 mod public;
 mod races;
 mod scale;
+mod threads;
 
 use std::path::{Path, PathBuf};
 
@@ -22,7 +23,7 @@ const SECTIONS: [(&str, Measure); 12] = [
     ("plot", plot::objective_against_time),
     ("ten-seconds", scale::ten_seconds),
     ("millions", scale::millions),
-    ("threads", scale::threads),
+    ("threads", threads::threads),
     ("assignment", public::assignment),
     ("packing", public::packing),
     ("vectors", public::vectors),

@@ -36,7 +36,7 @@ pub fn objective_against_time(bench: &Bench) -> Result<String> {
 
 fn measure(bench: &Bench, family: &'static str) -> Result<Curves> {
     let problem = bench.problem(family, 100_000)?;
-    let ours = |&seconds: &f64| bench.solve(&problem, seconds, &[]).map(|run| (run.seconds, run.objective()));
+    let ours = |&seconds: &f64| bench.solve(&problem, seconds).map(|run| (run.seconds, run.objective()));
     let peer = |seconds: &&str| {
         let race: Race =
             last_line(&bench.script("race.py", &[&problem, &"--seconds", seconds, &"--tunings", &"sampled"])?)?;

@@ -72,7 +72,7 @@ pub fn reassignment(bench: &Bench) -> Result<String> {
 
 pub fn cluster(bench: &Bench) -> Result<String> {
     let source = bench.scripts.join("public/cluster/openb_pod_list_gpushare100.csv.gz");
-    let run = bench.solve(&bench.kept("gpushare100.json", "public/convert.py", &[&source])?, 10.0, &[])?;
+    let run = bench.solve(&bench.kept("gpushare100.json", "public/convert.py", &[&source])?, 10.0)?;
     let [unplaced, nodes] = run.solution.score.objective[..].try_into().context("it should have two levels")?;
     Ok(table(["Pods", "Left unplaced", "Nodes used"], &[["`gpushare100`".into(), number(unplaced), number(nodes)]]))
 }
