@@ -8,6 +8,7 @@ use trimtab_model::{ContainerId, ObjectId};
 use crate::general::General;
 use crate::kernel::{Kernel, Ledger, Workspace};
 use crate::rows::{RowSet, Rows, Subject};
+use crate::small_groups::SmallGroups;
 use crate::trial::{Move, Trial, VANISHED};
 use crate::{Channel, Placement, Program, Screen};
 
@@ -36,6 +37,7 @@ pub struct Engine {
 #[derive(Clone, Debug)]
 struct Rest {
     kernels: Vec<Kernel>,
+    groups: Vec<SmallGroups>,
     general: General,
     space: Workspace,
     reached: Vec<u32>,
@@ -48,6 +50,14 @@ impl Rest {
         program.kernel_reach.for_each(trial.moves, &mut self.reached, |at| {
             self.space.kernel = at;
             self.kernels[at].run::<KEEP>(&program.kernels[at], trial, &mut self.space, sink);
+        });
+        program.group_reach.for_each(trial.moves, &mut self.reached, |at| {
+            self.groups[at].run::<KEEP>(&program.groups[at], trial, |group, channel, change| {
+                if channel == Channel::EXCESS {
+                    self.space.excesses.push(((RowSet::Groups(at as u32), Key(group, 0)), change));
+                }
+                sink(channel, change);
+            });
         });
         if program.general.stages() > 0 {
             self.general.run(&program.general, trial, KEEP).iter().for_each(|&(channel, change)| sink(channel, change));
@@ -67,7 +77,16 @@ impl Engine {
             let total = if summand.counts { values.broken_keys(summand.node) } else { values.total(summand.node) };
             marked[summand.channel.index()] += summand.weight * total;
         }
+        let mut rows = Rows::default();
+        let groups = program.groups.iter().zip(0..).map(|(plan, at)| {
+            SmallGroups::new(plan, graph, assignment, |group, channel, value| {
+                if channel == Channel::EXCESS {
+                    rows.add_excess((RowSet::Groups(at), Key(group, 0)), value);
+                }
+            })
+        });
         let rest = Rest {
+            groups: groups.collect(),
             kernels: program.kernels.iter().map(|plan| Kernel::new(plan, &values)).collect(),
             general: General::new(&program.general, &values),
             space: Workspace::default(),
@@ -75,7 +94,6 @@ impl Engine {
         };
         let screen = Screen::new(&program.lanes, &program.bundles, &program.vectors, &program.pairs, &values);
         let placement = Placement::new(graph.containers(), graph.initial().clone(), assignment);
-        let mut rows = Rows::default();
         if marked[Channel::BROKEN.index()] > 0.0 {
             screen.vectors.iter().for_each(|vector| vector.list_broken(&mut rows));
             screen.pairs.iter().for_each(|pairs| pairs.list_broken(&mut rows));
@@ -156,6 +174,7 @@ impl Engine {
             RowSet::Sums(at, sum) => {
                 Subject::At(program.graph.shape(program.kernels[at as usize].rollups[sum as usize].sum), key)
             }
+            RowSet::Groups(at) => Subject::At(program.groups[at as usize].shape, key),
             RowSet::Node(node) => Subject::At(program.graph.shape(node), key),
         })
     }

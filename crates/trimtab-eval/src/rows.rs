@@ -18,6 +18,8 @@ pub(crate) enum RowSet {
     /// A kernel's cells, and one of its sums of cells.
     Cells(u32),
     Sums(u32, u32),
+    /// All that a small group breaks, keyed by the group.
+    Groups(u32),
     /// A node of the general propagator.
     Node(NodeId),
 }

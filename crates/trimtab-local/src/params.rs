@@ -25,6 +25,12 @@ pub(crate) mod solve {
     pub const RESTART_WORK: f64 = 1500.0;
     /// With less than this share of the start left to mend, the rows that remain are the ones that are walled in.
     pub const LAST_FEW: f64 = 0.01;
+    /// The repair keeps its turn while each round takes this share off its excess,
+    pub const PROMISING_GAIN: f64 = 0.1;
+    /// until this share is left of what there was when it began: mending's answer is the only one if the repair fails.
+    pub const KEPT_FOR_MENDING: f64 = 0.2;
+    /// With no more objects, groups are not merged: trying every assignment may be in reach, and gives a proof.
+    pub const FEW_OBJECTS: usize = 24;
 }
 
 /// `enumerate.rs`
@@ -442,6 +448,12 @@ pub(crate) mod guide {
 pub(crate) mod preferences {
     /// Past this many, a place is no better a guess than any other.
     pub const MOST_PREFERENCES: usize = 8;
+}
+
+/// `structure/together.rs`
+pub(crate) mod together {
+    /// A longer formula is not worked out for every group.
+    pub const MOST_NODES: usize = 64;
 }
 
 /// `multilevel/coarsen.rs`

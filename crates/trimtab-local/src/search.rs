@@ -1,5 +1,6 @@
 //! The search of one graph: rounds that grow, each on the focus whose turn it is.
 
+use std::cell::Cell;
 use std::time::Instant;
 
 use trimtab_backend::{BackendError, Outcome, Proof, Run};
@@ -23,10 +24,12 @@ fn over_at(run: &Run, end: Option<Instant>) -> impl Fn() -> bool + '_ {
 }
 
 pub(crate) struct Search<'a> {
-    graph: &'a Graph,
+    pub graph: &'a Graph,
     run: &'a Run,
     limits: Limits<'a>,
     reporter: Reporter<'a>,
+    /// Whether the caller hears of its progress.
+    pub is_reported: bool,
     bounds: Bounds<'a>,
     /// The level of the constraints that come first, if anything is charged there, and nothing above it.
     pub mending: Option<Focus>,
@@ -39,7 +42,14 @@ pub(crate) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(graph: &'a Graph, run: &'a Run, state: SearchState, started: Instant) -> Result<Self, BackendError> {
+    /// `evaluations` counts those of all the searches of the run.
+    pub fn new(
+        graph: &'a Graph,
+        run: &'a Run,
+        state: SearchState,
+        started: Instant,
+        evaluations: &'a Cell<u64>,
+    ) -> Result<Self, BackendError> {
         let focuses = [Focus::Repair].into_iter().chain(state.scales.levels.iter().map(|&level| Focus::Level(level)));
         let scheduler = |(focus, stream): (Focus, u64)| {
             Scheduler::new(focus, state.structure.movable.len(), Random::new(run.seed, !stream))
@@ -51,8 +61,9 @@ impl<'a> Search<'a> {
         Ok(Self {
             graph,
             run,
-            limits: Limits::new(run, started),
-            reporter: Reporter::new(run, threads),
+            limits: Limits::new(run, started, evaluations),
+            is_reported: true,
+            reporter: Reporter::new(run),
             bounds: Bounds::of(graph),
             mending: mending.map(Focus::Level),
             blocks: (threads > 1).then(|| Blocks::of(graph, workers.leader().engine.program(), threads)).flatten(),
@@ -87,20 +98,6 @@ impl<'a> Search<'a> {
         }
         self.schedulers = schedulers;
         Ok(&self.schedulers[at])
-    }
-
-    /// The same search, which tells nobody of its progress.
-    pub fn silenced(mut self) -> Self {
-        self.reporter.earlier = None;
-        self
-    }
-
-    /// The same search, which from now on stands for an earlier one too.
-    pub fn taking_over(mut self, earlier: &Self) -> Self {
-        // The earlier one may have counted this one's evaluations as made elsewhere.
-        self.workers.evaluations_elsewhere = earlier.workers.evaluations() - self.workers.own_evaluations();
-        self.reporter.earlier = Some(self.workers.evaluations_elsewhere);
-        self
     }
 
     pub fn left_to_mend(&self) -> f64 {
@@ -192,6 +189,8 @@ impl<'a> Search<'a> {
             if self.blocks.as_ref().is_some_and(|blocks| blocks.add_up) { work.carry_over } else { 2 * work.apply };
         let pooling = of_move * (plan.sharers - 1);
         let (budget, expected) = (plan.budget.clone(), plan.budget.expected_work);
+        let evaluations = self.workers.evaluations();
+        self.reporter.begin_round(self.is_reported.then(|| self.limits.evaluations()), self.workers.states.len());
         let round = Round {
             focus,
             budget,
@@ -205,6 +204,7 @@ impl<'a> Search<'a> {
             Some(_) => self.blocks = None,
             None => round.apart(&mut self.workers, &styles),
         }
+        self.limits.count(self.workers.evaluations() - evaluations);
         self.limits.learn(started.elapsed(), self.workers.leader().spent.since(spent).work, expected);
         let winner = self.workers.regroup(self.limits.must_stop(&self.workers).is_some()) % styles.len();
         // Before the gain is measured, or a false one would keep the search from converging.
@@ -267,8 +267,17 @@ impl<'a> Search<'a> {
         }
     }
 
-    pub fn finish(mut self, stop: StopReason) -> Outcome {
-        let (evaluations, end) = (self.workers.evaluations(), self.limits.end(&self.workers));
+    pub fn run_out(mut self) -> Outcome {
+        self.is_reported = true;
+        loop {
+            if let Err(stop) = self.step(false) {
+                return self.finish(stop);
+            }
+        }
+    }
+
+    fn finish(mut self, stop: StopReason) -> Outcome {
+        let (evaluations, end) = (self.limits.evaluations(), self.limits.end(&self.workers));
         let checkpoint = self.checkpoint();
         tidy(self.workers.leader_mut(), over_at(self.run, end));
         self.confirm(checkpoint);

@@ -1,90 +1,124 @@
 //! From a graph to an outcome: by enumeration, or by a search that first mends what comes first.
 
+use std::cell::{Cell, OnceCell};
 use std::sync::Arc;
 use std::time::Instant;
 
-use trimtab_backend::{BackendError, Outcome, Run};
+use trimtab_backend::{BackendError, Outcome, Proof, Run};
 use trimtab_eval::Engine;
-use trimtab_ir::Graph;
+use trimtab_ir::{Graph, Merged, Values};
 use trimtab_model::{ContainerId, StopReason};
 
+use crate::bound::Bounds;
 use crate::enumerate;
-use crate::params::solve::{LAST_FEW, RESTART_WORK};
+use crate::params::solve::{FEW_OBJECTS, KEPT_FOR_MENDING, LAST_FEW, PROMISING_GAIN, RESTART_WORK};
 use crate::random::Random;
 use crate::search::Search;
 use crate::state::SearchState;
-use crate::structure::{Structure, compile};
+use crate::structure::{Structure, compile, merged};
+
+/// A graph as it is searched: with each group that must stay together as one object.
+struct Rewritten {
+    original: Graph,
+    merged: Option<Merged>,
+}
+
+impl Rewritten {
+    fn new(original: Graph) -> Self {
+        Self { merged: (original.objects() > FEW_OBJECTS).then(|| merged(&original)).flatten(), original }
+    }
+
+    fn graph(&self) -> &Graph {
+        self.merged.as_ref().map_or(&self.original, |merged| &merged.graph)
+    }
+
+    fn contract(&self, assignment: &[ContainerId]) -> Vec<ContainerId> {
+        self.merged.as_ref().map_or_else(|| assignment.to_vec(), |merged| merged.contract(assignment))
+    }
+
+    /// An outcome of [`Self::graph`] as one of the original, with only the claims that hold there.
+    fn expand(&self, outcome: Outcome) -> Outcome {
+        let Some(merged) = &self.merged else { return outcome };
+        let stop = if outcome.stop == StopReason::Proved { StopReason::Converged } else { outcome.stop };
+        let mut whole = Outcome::new(merged.expand(&outcome.assignment), stop);
+        whole.evaluations = outcome.evaluations;
+        let score = || Values::new(&self.original, &whole.assignment).assess();
+        if outcome.proof == Proof::Optimal && Bounds::of(&self.original).prove_best(&score()) {
+            (whole.proof, whole.stop) = (Proof::Optimal, StopReason::Proved);
+        }
+        whole
+    }
+}
 
 pub(crate) fn solve(graph: &Graph, run: &Run, may_enumerate: bool) -> Result<Outcome, BackendError> {
-    let (start, started) = (run.start(graph), Instant::now());
-    let mut state = match first_state(graph, run, start) {
+    let (started, evaluations) = (Instant::now(), Cell::new(0));
+    let rewritten = Rewritten::new(graph.clone());
+    let mut state = match first_state(rewritten.graph(), run, &rewritten.contract(run.start(graph))) {
         Ok(state) => state,
-        Err(stop) => return Ok(Outcome::new(start.to_vec(), stop)),
+        Err(stop) => return Ok(Outcome::new(run.start(graph).to_vec(), stop)),
     };
-    match enumerate::solve(&mut state, graph, run, may_enumerate) {
-        Some(outcome) if outcome.stop != StopReason::Converged => return Ok(outcome),
-        Some(_) => state.refresh(),
+    match enumerate::solve(&mut state, rewritten.graph(), run, may_enumerate) {
+        Some(outcome) if outcome.stop != StopReason::Converged => return Ok(rewritten.expand(outcome)),
+        Some(outcome) => {
+            evaluations.set(outcome.evaluations);
+            state.refresh();
+        }
         None => {}
     }
-    let search = Search::new(graph, run, state, started)?;
-    if search.mending.is_none() {
-        return Ok(run_out(search));
-    }
-    let strict = graph.with_all_mended();
-    Ok(run_out(mend(search, &strict, run)?))
+    let search = Search::new(rewritten.graph(), run, state, started, &evaluations)?;
+    Ok(rewritten.expand(if search.mending.is_some() { mend(search, run, &evaluations)? } else { search.run_out() }))
 }
 
-fn run_out(mut search: Search<'_>) -> Outcome {
-    loop {
-        if let Err(stop) = search.step(false) {
-            return search.finish(stop);
-        }
-    }
-}
-
-/// Searches until all that comes first is mended, or nothing more can be done. Gives the search to go on with: one of
-/// `strict` where that pays, as it has the mended rows as limits, which can be relaxed.
+/// Searches until all that comes first is mended, or nothing more can be done. Where that pays, it goes on with the strict
+/// graph, which has the mended rows as limits, and so can relax them.
 ///
-/// The first search may make no row worse, which can wall it in. So a repair of `strict`, which may, takes turns with it.
-fn mend<'a>(mut search: Search<'a>, strict: &'a Graph, run: &'a Run) -> Result<Search<'a>, BackendError> {
-    let (mut repair, mut has_tried) = (None::<Search<'a>>, false);
-    let (mending, at_start) = (search.mending, search.left_to_mend());
+/// The first search may make no row worse, which can wall it in. So a repair of the strict graph takes turns with it.
+fn mend(mut search: Search<'_>, run: &Run, evaluations: &Cell<u64>) -> Result<Outcome, BackendError> {
+    let (graph, strict) = (search.graph, OnceCell::new());
+    let strict = || strict.get_or_init(|| Rewritten::new(graph.with_all_mended()));
     let start_repair = |search: &Search<'_>| {
         let has_time = search.work_left_for_each_object() > RESTART_WORK;
-        let state = has_time.then(|| first_state(strict, run, search.assignment()).ok()).flatten();
-        state.map(|state| Search::new(strict, run, state, Instant::now()).map(Search::silenced)).transpose()
+        let state = has_time.then(|| first_state(strict().graph(), run, &strict().contract(search.assignment())).ok());
+        state.flatten().map(|state| Search::new(strict().graph(), run, state, Instant::now(), evaluations)).transpose()
     };
+    let (mut repair, mut kept_back) = (None::<Search<'_>>, None);
+    let (mending, at_start) = (search.mending, search.left_to_mend());
     while !search.is_mended() {
-        let Ok(played) = search.step(repair.is_some()) else { return Ok(search) };
+        let Ok(played) = search.step(repair.is_some()) else { return Ok(search.run_out()) };
         let (work, is_long, has_annealed) = (played.work, played.has_had_telling_round(), played.has_annealed());
         // The short rounds are enough for most starts, or for all but the last few rows.
         if Some(played.focus) != mending || !(is_long || (has_annealed && search.left_to_mend() < LAST_FEW * at_start))
         {
             continue;
         }
-        if !search.is_mended() && !std::mem::replace(&mut has_tried, true) {
+        if !search.is_mended() && kept_back.is_none() {
+            kept_back = Some(KEPT_FOR_MENDING * search.work_left_for_each_object());
             repair = start_repair(&search)?;
+        } else if let Some(rival) = &mut repair {
+            rival.workers.offer(&strict().contract(search.assignment()));
         }
-        repair.iter_mut().for_each(|rival| rival.workers.offer(search.assignment()));
         while let Some(mut rival) = repair.take_if(|_| !search.is_mended()) {
-            rival.workers.evaluations_elsewhere = search.workers.own_evaluations();
-            let next = rival.step(true).ok().filter(|played| !played.has_stalled()).map(|played| played.work);
-            search.workers.evaluations_elsewhere = rival.workers.own_evaluations();
+            rival.is_reported = false;
+            let played = rival.step(true).ok().filter(|played| !played.has_stalled());
+            let next = played.map(|played| (played.work, played.last_gain));
             if rival.workers.leader().engine.is_feasible() {
-                return Ok(rival.taking_over(&search));
+                return Ok(strict().expand(rival.run_out()));
             }
             repair = next.map(|_| rival);
-            if next.is_some_and(|next| next >= work) {
+            let is_promising = |gain| gain > PROMISING_GAIN && Some(search.work_left_for_each_object()) > kept_back;
+            if next.is_some_and(|(next, gain)| next >= work && !is_promising(gain)) {
                 break;
             }
         }
     }
-    if strict.terms().is_empty() {
-        return Ok(search);
+    let has_goals = graph.terms().iter().any(|term| Some(term.level) != graph.level_of_first_charges());
+    let next = if has_goals { repair.map_or_else(|| start_repair(&search), |repair| Ok(Some(repair)))? } else { None };
+    let Some(mut next) = next else { return Ok(search.run_out()) };
+    if !next.workers.leader().engine.is_feasible() {
+        next.workers.offer(&strict().contract(search.assignment()));
     }
-    repair.iter_mut().for_each(|rival| rival.workers.offer(search.assignment()));
-    let next = repair.map_or_else(|| start_repair(&search), |repair| Ok(Some(repair)))?;
-    Ok(next.map(|next| next.taking_over(&search)).unwrap_or(search))
+    drop(search);
+    Ok(strict().expand(next.run_out()))
 }
 
 /// No step of this can be interrupted, so the limits are looked at between them.

@@ -13,6 +13,7 @@ impl Program {
         let mut kernels = self.lanes.iter().map(|lane| &lane.kernel).chain(&self.kernels);
         let mut others = self.vectors.iter().map(|it| &it.load).chain(self.pairs.iter().map(|it| &it.load));
         self.general.stages() == 0
+            && self.groups.is_empty()
             && kernels.all(|kernel| adds_up(kernel, block_of))
             && others.all(|load| keeps_places_whole(load, block_of))
     }

@@ -1,4 +1,4 @@
-//! From a graph to the plans of its three tiers.
+//! From a graph to the plans of its tiers.
 
 mod apart;
 mod curve;
@@ -14,6 +14,7 @@ use crate::general::GeneralPlan;
 use crate::kernel::KernelPlan;
 use crate::reach::Reach;
 use crate::screen::{BundlePlan, LanePlan, PairsPlan, VectorPlan};
+use crate::small_groups::GroupPlan;
 
 /// Every candidate pays for every lane, so further ones wait with the rest for the candidates that pass.
 const MAX_LANES: usize = 64;
@@ -41,6 +42,8 @@ pub struct Program {
     pub(crate) bundles: Vec<Arc<BundlePlan>>,
     pub(crate) kernels: Vec<KernelPlan>,
     pub(crate) kernel_reach: Reach,
+    pub(crate) groups: Vec<GroupPlan>,
+    pub(crate) group_reach: Reach,
     pub(crate) general: GeneralPlan,
     /// By channel: whether anything that the screen does not see adds to it.
     pub(crate) in_rest: Vec<bool>,
@@ -60,7 +63,8 @@ impl Program {
         let (kernels, left_over) = splitter.finish();
         match builder.finish() {
             Ok(extended) => {
-                Self { vectors, ..Self::assemble(extended, summands, kernels, &left_over) }.with_homes_of_terms(&homes)
+                let program = Self::assemble(extended, summands, kernels, &left_over, GroupPlan::all);
+                Self { vectors, ..program }.with_homes_of_terms(&homes)
             }
             // Rearranging can overflow, or nest too deep, where the graph itself does not.
             Err(_) => Self::unfused(graph, guides),
@@ -70,10 +74,16 @@ impl Program {
     /// The same sums, all left to the general propagator.
     pub fn unfused(graph: &Graph, guides: &[Guide]) -> Self {
         let summands = summands(graph, guides);
-        Self::assemble(graph.clone(), summands.clone(), Vec::new(), &summands)
+        Self::assemble(graph.clone(), summands.clone(), Vec::new(), &summands, |_, all| (Vec::new(), all.to_vec()))
     }
 
-    fn assemble(graph: Graph, summands: Vec<Summand>, fused: Vec<KernelPlan>, left_over: &[Summand]) -> Self {
+    fn assemble(
+        graph: Graph,
+        summands: Vec<Summand>,
+        fused: Vec<KernelPlan>,
+        left_over: &[Summand],
+        by_small_groups: impl FnOnce(&Graph, &[Summand]) -> (Vec<GroupPlan>, Vec<Summand>),
+    ) -> Self {
         let (mut lanes, mut pairs, mut kernels) = (Vec::new(), Vec::new(), Vec::new());
         for kernel in fused {
             if lanes.len() < MAX_LANES && LanePlan::suits(&graph, &kernel) {
@@ -88,7 +98,9 @@ impl Program {
         let channels = kernels.iter().flat_map(KernelPlan::channels).chain(left_over.iter().map(|sum| sum.channel));
         channels.for_each(|channel| in_rest[channel.index()] = true);
         let kernel_reach = Reach::new(&graph, &kernels.iter().map(|kernel| &kernel.load).collect::<Vec<_>>());
-        let general = GeneralPlan::new(&graph, left_over);
+        let (groups, left_over) = by_small_groups(&graph, left_over);
+        let group_reach = Reach::new(&graph, &groups.iter().map(|plan| &plan.load).collect::<Vec<_>>());
+        let general = GeneralPlan::new(&graph, &left_over);
         let bundles = BundlePlan::all(&graph, &lanes);
         let tiers_of_terms = vec![[false, true]; graph.terms().len()];
         Self {
@@ -100,6 +112,8 @@ impl Program {
             bundles,
             kernels,
             kernel_reach,
+            groups,
+            group_reach,
             general,
             in_rest,
             tiers_of_terms,
@@ -139,9 +153,14 @@ impl Program {
             || self.pairs.iter().flat_map(|pairs| pairs.channels()).chain(of_vectors).any(|to| to == channel)
     }
 
-    /// The numbers of parts on the screen, of kernels, and of stages of the general propagator.
-    pub fn tiers(&self) -> [usize; 3] {
-        [self.lanes.len() + self.vectors.len() + self.pairs.len(), self.kernels.len(), self.general.stages()]
+    /// The numbers of parts on the screen, of kernels, of loads by small groups, and of stages of the general propagator.
+    pub fn tiers(&self) -> [usize; 4] {
+        [
+            self.lanes.len() + self.vectors.len() + self.pairs.len(),
+            self.kernels.len(),
+            self.groups.len(),
+            self.general.stages(),
+        ]
     }
 
     /// Roughly how many lanes' worth of work the screen takes for one candidate.
@@ -152,7 +171,8 @@ impl Program {
 
     /// Roughly how many lanes' worth of work the rest takes for one object's move.
     pub fn rest_work(&self) -> usize {
-        2 * self.kernels.len().min(8) + 4 * self.general.stages().min(32)
+        let groups: usize = self.groups.iter().take(8).map(|plan| 2 + plan.steps() / 4).sum();
+        2 * self.kernels.len().min(8) + groups + 4 * self.general.stages().min(32)
     }
 }
 

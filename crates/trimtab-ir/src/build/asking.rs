@@ -3,6 +3,14 @@
 use crate::{Graph, NodeId, Requirement, Term};
 
 impl Graph {
+    /// The same problem without the requirements for which `is_dropped` holds.
+    #[must_use]
+    pub fn without_requirements(mut self, is_dropped: impl Fn(usize) -> bool) -> Self {
+        let kept = self.requirements.iter().enumerate().filter(|&(at, _)| !is_dropped(at));
+        self.requirements = kept.map(|(_, &must)| must).collect();
+        self
+    }
+
     /// The problem of keeping the `required` nodes from being positive, each on behalf of a constraint, while the sum
     /// of each of `minimized` is kept low at its level. The built-in constraints stay required.
     #[doc(hidden)]

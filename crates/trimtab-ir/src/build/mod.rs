@@ -7,8 +7,10 @@ mod expr;
 mod intern;
 mod leaves;
 mod mending;
+mod merge;
 mod placing;
 mod policy;
+mod rebuild;
 mod reshape;
 mod restrict;
 mod steer;
@@ -18,6 +20,7 @@ use std::sync::Arc;
 
 pub use expr::{Expr, Operand};
 pub use leaves::LoadOf;
+pub use merge::Merged;
 pub use policy::{Charge, RowOf, Rows};
 use rustc_hash::FxHashMap;
 use trimtab_model::ContainerId;

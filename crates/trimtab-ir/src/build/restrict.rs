@@ -35,22 +35,9 @@ impl Graph {
         });
         let start: Arc<[ContainerId]> = start.collect::<Result<_, _>>()?;
         let builder = Builder::new(containers.len(), start.clone(), start);
-        builder.draft.borrow_mut().graph.axes.clone_from(&self.axes);
-
-        let copies = vec![None; self.entries.len()];
-        let mut piece = Restriction { whole: self, base, objects, containers, object_at, builder, copies };
-        let (mut terms, mut requirements) = (self.terms.clone(), self.requirements.clone());
-        let (mut goals, mut constraints) = (self.goals.clone(), self.constraints.clone());
-        let rows = constraints.iter_mut().flat_map(|constraint| &mut constraint.rows).flat_map(|rows| {
-            let shown = rows.shown.iter_mut().flat_map(|(load, limit)| [load, limit]);
-            [&mut rows.judged, &mut rows.amount].into_iter().chain(shown)
-        });
-        let roots = rows
-            .chain(terms.iter_mut().map(|term| &mut term.node))
-            .chain(requirements.iter_mut().map(|requirement| &mut requirement.node))
-            .chain(goals.iter_mut().flat_map(|goal| &mut goal.nodes));
-        roots.for_each(|root| *root = piece.copy(*root));
-        Ok(Self { levels: self.levels, terms, requirements, goals, constraints, ..piece.builder.finish()? })
+        builder.rebuild(self, |builder, load, shape| {
+            Restriction { whole: self, base, objects, containers, object_at: &object_at, builder }.load_of(load, shape)
+        })
     }
 
     /// The problem of coming closest to feasible: nothing is required, and the objective is how far the requirements
@@ -80,10 +67,8 @@ struct Restriction<'a> {
     base: &'a [ContainerId],
     objects: &'a [ObjectId],
     containers: &'a [ContainerId],
-    object_at: Vec<u32>,
-    builder: Builder,
-    /// Node of the whole → node of the piece.
-    copies: Vec<Option<NodeId>>,
+    object_at: &'a [u32],
+    builder: &'a Builder,
 }
 
 impl Restriction<'_> {
@@ -91,23 +76,10 @@ impl Restriction<'_> {
         self.builder.draft.borrow_mut().add(shape, node)
     }
 
-    fn copy(&mut self, node: NodeId) -> NodeId {
-        if let Some(copy) = self.copies[node.index()] {
-            return copy;
-        }
-        let (whole, shape) = (self.whole, self.whole.shape(node));
-        let copy = match whole.node(node) {
-            Node::Load(load) => {
-                let fixed = self.add(shape, Node::Constant(self.fixed_part(load, shape)));
-                let parts = self.free_parts(load, shape).into_iter().flatten();
-                parts.fold(fixed, |sum, part| self.add(shape, Node::Zip(ZipOp::Add, part, sum)))
-            }
-            other => {
-                let other = other.with_inputs(|input| self.copy(input));
-                self.add(shape, other)
-            }
-        };
-        *self.copies[node.index()].insert(copy)
+    fn load_of(&self, load: &Load, shape: Shape) -> NodeId {
+        let fixed = self.add(shape, Node::Constant(self.fixed_part(load, shape)));
+        let parts = self.free_parts(load, shape).into_iter().flatten();
+        parts.fold(fixed, |sum, part| self.add(shape, Node::Zip(ZipOp::Add, part, sum)))
     }
 
     /// Summed afresh: taking the free objects from the whole would leave rounding where there should be nothing.

@@ -1,14 +1,15 @@
 //! Sharing the containers out among threads, so that their moves add up.
 
 use trimtab_eval::Program;
-use trimtab_ir::{Graph, NOWHERE, Node, SparseRows};
+use trimtab_ir::{AxisId, Graph, NOWHERE, Node, Route, SparseRows};
 use trimtab_model::ContainerId;
 
 use crate::disjoint_sets::DisjointSets;
 use crate::params::regions::LEAST_BLOCKS;
 use crate::random::Random;
 
-/// Containers in blocks that are never split: those that share a place of some load, such as a rack.
+/// Containers in blocks that are never split: those that share a place of some load, such as a rack, and those
+/// whose places are linked.
 #[derive(Debug)]
 pub(crate) struct Blocks {
     members: SparseRows<ContainerId>,
@@ -26,10 +27,14 @@ impl Blocks {
             let Node::Load(load) = graph.node(node) else { continue };
             let Some(axis) = load.place_axis.filter(|axis| !seen.contains(axis)) else { continue };
             seen.push(axis);
-            // A scope that is too coarse to keep whole is left to the check after each merge.
-            let joined = joined(&parent, &load.place_of, graph.axis(axis).size());
-            if joined.iter().zip(0..).filter(|&(&root, container)| root == container).count() >= least {
-                parent = joined;
+            // What is too coarse to keep whole is left to the check after each merge.
+            for is_linked in [false, true] {
+                let places =
+                    if is_linked { linked(graph, axis) } else { (0..graph.axis(axis).size() as u32).collect() };
+                let joined = joined(&parent, &load.place_of, &places);
+                if joined.iter().zip(0..).filter(|&(&root, container)| root == container).count() >= least {
+                    parent = joined;
+                }
             }
         }
         let mut number = vec![0; containers];
@@ -56,11 +61,24 @@ impl Blocks {
     }
 }
 
-/// Each container's block, as one of its members, once those with the same place are joined too.
-fn joined(parent: &[u32], place_of: &[u32], places: usize) -> Vec<u32> {
-    let (mut sets, mut first) = (DisjointSets(parent.to_vec()), vec![None; places]);
+/// For each place of an axis, one that stands for all those that some node links it with.
+fn linked(graph: &Graph, axis: AxisId) -> Vec<u32> {
+    let mut sets = DisjointSets::new(graph.axis(axis).size());
+    for node in graph.nodes() {
+        if let Node::Fold(_, Route::Along { from_side, to_side, links, .. }, input) = graph.node(node)
+            && [graph.shape(*input).axis(*from_side), graph.shape(node).axis(*to_side)] == [Some(axis); 2]
+        {
+            links.iter().for_each(|(from, (to, _))| sets.join(from, to));
+        }
+    }
+    sets.into_roots()
+}
+
+/// Each container's block, as one of its members, once those whose places are in the same set are joined too.
+fn joined(parent: &[u32], place_of: &[u32], set_of_place: &[u32]) -> Vec<u32> {
+    let (mut sets, mut first) = (DisjointSets(parent.to_vec()), vec![None; set_of_place.len()]);
     for (&place, container) in place_of.iter().zip(0..).filter(|pair| *pair.0 != NOWHERE) {
-        sets.join(container, *first[place as usize].get_or_insert(container));
+        sets.join(container, *first[set_of_place[place as usize] as usize].get_or_insert(container));
     }
     sets.into_roots()
 }

@@ -12,30 +12,28 @@ use crate::state::SearchState;
 
 pub(crate) struct Reporter<'a> {
     run: &'a Run,
-    /// Each state's, as last heard.
+    /// Each state's in this round, as last heard.
     evaluations: Vec<AtomicU64>,
-    /// The evaluations of earlier searches of the run; `None` if this one is not to be reported.
-    pub earlier: Option<u64>,
+    /// The evaluations before this round; `None` if it is not to be reported.
+    earlier: Option<u64>,
     began: Instant,
     last: Mutex<Option<Instant>>,
 }
 
 impl<'a> Reporter<'a> {
-    pub fn new(run: &'a Run, states: usize) -> Self {
-        Self {
-            run,
-            evaluations: (0..states).map(|_| AtomicU64::new(0)).collect(),
-            earlier: Some(0),
-            began: Instant::now(),
-            last: Mutex::new(None),
-        }
+    pub fn new(run: &'a Run) -> Self {
+        Self { run, evaluations: Vec::new(), earlier: None, began: Instant::now(), last: Mutex::new(None) }
     }
 
-    /// Hears from the state of one thread. It is the first one's best assignment that is reported.
-    pub fn hear(&self, at: usize, state: &SearchState) {
+    pub fn begin_round(&mut self, earlier: Option<u64>, states: usize) {
+        (self.earlier, self.evaluations) = (earlier, (0..states).map(|_| AtomicU64::new(0)).collect());
+    }
+
+    /// Hears from the state of one thread, which has made `evaluations` in this round. It is the first one's best assignment that is reported.
+    pub fn hear(&self, at: usize, state: &SearchState, evaluations: u64) {
         let is_wanted = self.run.progress.is_some() && state.spent.evaluations > 0;
         let Some(earlier) = self.earlier.filter(|_| is_wanted) else { return };
-        self.evaluations[at].store(state.spent.evaluations, Ordering::Relaxed);
+        self.evaluations[at].store(evaluations, Ordering::Relaxed);
         let Some(mut last) = (at == 0).then(|| self.last.lock().ok()).flatten() else { return };
         // More often at first, when the most is gained.
         if last.is_none_or(|last| last.elapsed() >= REPORT_EVERY.min((last - self.began) / 8)) {

@@ -74,7 +74,7 @@ impl Round<'_> {
                 return false;
             }
             part.strategy.advance(state, progress);
-            self.reporter.hear(at, state);
+            self.reporter.hear(at, state, state.spent.since(part.start).evaluations);
         }
     }
 

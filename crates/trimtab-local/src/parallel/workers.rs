@@ -12,8 +12,6 @@ use crate::state::SearchState;
 /// Between rounds, all the threads are at the best assignment so far.
 pub(crate) struct Workers {
     pub states: Vec<SearchState>,
-    /// Those that another search has taken from the same budget.
-    pub evaluations_elsewhere: u64,
     pool: Option<ThreadPool>,
 }
 
@@ -25,7 +23,7 @@ impl Workers {
         let pool = pool.map_err(|error| BackendError::Failed(format!("cannot start {} threads: {error}", threads)))?;
         let mut states: Vec<_> = (1..threads as u64).map(|stream| leader.fork(Random::new(run.seed, stream))).collect();
         states.insert(0, leader);
-        Ok(Self { states, evaluations_elsewhere: 0, pool })
+        Ok(Self { states, pool })
     }
 
     pub fn leader(&self) -> &SearchState {
@@ -37,16 +35,12 @@ impl Workers {
     }
 
     pub fn evaluations(&self) -> u64 {
-        self.own_evaluations() + self.evaluations_elsewhere
-    }
-
-    pub fn own_evaluations(&self) -> u64 {
         self.states.iter().map(|state| state.spent.evaluations).sum()
     }
 
     /// The work of one state for each evaluation of them all.
     pub fn work_per_evaluation(&self) -> f64 {
-        (self.leader().spent.work as f64 + 100.0) / (self.own_evaluations() as f64 + 10.0 * self.states.len() as f64)
+        (self.leader().spent.work as f64 + 100.0) / (self.evaluations() as f64 + 10.0 * self.states.len() as f64)
     }
 
     /// Runs a task on every state at once, each with its own entry of `with`.

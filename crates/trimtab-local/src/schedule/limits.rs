@@ -1,5 +1,6 @@
 //! Fitting the rounds to the run's limits.
 
+use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 use trimtab_backend::Run;
@@ -12,13 +13,23 @@ use crate::params::limits::{LEAST_WORK, TIDYING_SHARE};
 pub(crate) struct Limits<'a> {
     run: &'a Run,
     started: Instant,
+    /// Those of all the searches of the run, up to the last round.
+    evaluations: &'a Cell<u64>,
     /// Nanoseconds for each unit of work, as last measured. It is used only where there is a deadline.
     pace: f64,
 }
 
 impl<'a> Limits<'a> {
-    pub fn new(run: &'a Run, started: Instant) -> Self {
-        Self { run, started, pace: 4.0 }
+    pub fn new(run: &'a Run, started: Instant, evaluations: &'a Cell<u64>) -> Self {
+        Self { run, started, evaluations, pace: 4.0 }
+    }
+
+    pub fn evaluations(&self) -> u64 {
+        self.evaluations.get()
+    }
+
+    pub fn count(&self, evaluations: u64) {
+        self.evaluations.set(self.evaluations() + evaluations);
     }
 
     /// Takes note that a round that was to have `expected` work did `work` in `time`.
@@ -43,18 +54,18 @@ impl<'a> Limits<'a> {
 
     pub fn must_stop(&self, workers: &Workers) -> Option<StopReason> {
         let is_late = self.deadline(workers).is_some_and(|deadline| Instant::now() >= deadline);
-        self.run.must_stop(workers.evaluations()).or(is_late.then_some(StopReason::TimeLimit))
+        self.run.must_stop(self.evaluations()).or(is_late.then_some(StopReason::TimeLimit))
     }
 
-    fn evaluations_left(&self, workers: &Workers) -> Option<u64> {
-        self.run.iterations.map(|all| all - workers.evaluations())
+    fn evaluations_left(&self) -> Option<u64> {
+        self.run.iterations.map(|all| all - self.evaluations())
     }
 
     /// About how much more work each state can do.
     pub fn work_left(&self, workers: &Workers) -> f64 {
         let time = self.deadline(workers).map(|end| end.saturating_duration_since(Instant::now()));
         let by_time = time.map_or(f64::INFINITY, |time| time.as_nanos() as f64 / self.pace);
-        self.evaluations_left(workers).map_or(by_time, |left| by_time.min(left as f64 * workers.work_per_evaluation()))
+        self.evaluations_left().map_or(by_time, |left| by_time.min(left as f64 * workers.work_per_evaluation()))
     }
 
     /// The budget of a round that would like `work`. If less than `margin` times that is left, it gets all that
@@ -72,7 +83,7 @@ impl<'a> Limits<'a> {
             work: most_work,
             expected_work,
             is_last: is_short && !others_wait,
-            evaluations: self.evaluations_left(workers),
+            evaluations: self.evaluations_left(),
             period: self.deadline(workers).map(|deadline| (Instant::now(), deadline)),
             cancel: self.run.cancel.clone(),
         }

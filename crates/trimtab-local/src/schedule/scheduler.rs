@@ -20,7 +20,7 @@ pub(crate) struct Scheduler {
     rounds: u32,
     has_raced: bool,
     /// The share that the last round took off the value.
-    last_gain: f64,
+    pub last_gain: f64,
     /// The most work that a round has been planned with.
     longest: u64,
     has_had_last_round: bool,

@@ -44,7 +44,7 @@ impl Repair {
         state.hotspots.survey(state.engine.screen());
         let (screen, program) = (state.engine.screen(), state.engine.program());
         Self {
-            has_only_pairs: penalties.rows() == 0 && screen.vectors().is_empty() && program.tiers()[1..] == [0, 0],
+            has_only_pairs: penalties.rows() == 0 && screen.vectors().is_empty() && program.tiers()[1..] == [0; 3],
             penalties,
             portfolio: Portfolio::new(state, |purpose| purpose == Purpose::Repairing),
             steps: 0,

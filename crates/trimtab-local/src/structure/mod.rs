@@ -4,6 +4,7 @@ mod axes;
 mod guide;
 mod preferences;
 mod prices;
+mod together;
 
 use std::sync::Arc;
 
@@ -11,6 +12,7 @@ use axes::Axes;
 pub(crate) use axes::{Grouping, Members, Places};
 use preferences::Preferences;
 pub(crate) use prices::Prices;
+pub(crate) use together::merged;
 use trimtab_eval::{Engine, Program};
 use trimtab_ir::{Counting, Graph, Load, NOWHERE, Node, Sizes};
 use trimtab_model::{ContainerId, ObjectId};
