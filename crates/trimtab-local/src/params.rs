@@ -193,6 +193,18 @@ pub(crate) mod construct {
     pub const WIDEST_SPACING: usize = 8;
 }
 
+/// `strategies/division.rs`
+pub(crate) mod division {
+    /// The share of a place's spare room that is planned with, where it lies in several containers.
+    pub const USABLE_SLACK: f64 = 0.7;
+    /// Where nothing limits a place, it may get this many times its share of the objects.
+    pub const IMBALANCE: f64 = 1.03;
+    /// What breaking a limit on a pair costs, in mean ties: about all the ties of one of the two.
+    pub const LIMIT_IN_TIES: f64 = 4.0;
+    /// Each class of objects with the same bans is a dimension, which every proposal pays for.
+    pub const MOST_CLASSES: usize = 16;
+}
+
 /// `strategies/lower_peak.rs`
 pub(crate) mod lower_peak {
     /// A repair is given this many steps, and this many more for each object, before a smaller step is tried.
@@ -207,13 +219,12 @@ pub(crate) mod lower_peak {
 pub(crate) mod multilevel {
     /// With less work than this for each object, a round ends before it has gone down and up once.
     pub const LEAST_WORK: f64 = 2000.0;
-    /// The share of a round that goes to dividing, and the most work for each object in one cycle of that.
-    pub const DIVIDING: f64 = 0.4;
+    /// With less than this, the repair of what it has broken may not end.
+    pub const TELLING_WORK: u64 = 5000;
+    /// The shares of a round that go to dividing afresh, and to dividing at all; and the most work for each object in one cycle.
+    pub const FRESH: f64 = 0.25;
+    pub const DIVIDING: f64 = 0.6;
     pub const CYCLE_WORK: f64 = 25_000.0;
-    /// The share of a place's spare room that is planned with, where it lies in several containers.
-    pub const USABLE_SLACK: f64 = 0.7;
-    /// Where nothing limits a place, it may get this many times its share of the objects.
-    pub const IMBALANCE: f64 = 1.03;
     /// What passing a limit by a typical object costs at first, in typical moves.
     pub const STRENGTH: f64 = 0.5;
 }
@@ -252,6 +263,8 @@ pub(crate) mod repair {
     /// objects to try, so it gets few for each row.
     pub const IDLE_STEPS: u64 = 200;
     pub const IDLE_STEPS_PER_PAIR: u64 = 3;
+    /// A row of a group has few objects to try, too.
+    pub const IDLE_STEPS_OFF_LANES: u64 = 30;
     /// The least and the most pressure. Little suits many containers and much suits few, so each retry draws its own.
     pub const PRESSURE: (f64, f64) = (1.02, 1.25);
     /// The weights of the lanes' limits that hold fall by the root of the pressure, once in this many steps for each.
@@ -261,6 +274,8 @@ pub(crate) mod repair {
     /// The excess is stuck after this many steps. From then on the other containers are shuffled too, so that their slack
     /// changes shape.
     pub const STUCK: u64 = 1000;
+    /// It takes as long again for each this many broken rows, which have other things to try first.
+    pub const FEW_ROWS: u64 = 8;
     /// One in this many of the steps of a stuck repair trades two objects for one.
     pub const TRADES: usize = 4;
 }
@@ -425,6 +440,17 @@ pub(crate) mod search_state {
     pub const ALARMING: f64 = 100.0;
 }
 
+/// `structure/allowed.rs`
+pub(crate) mod allowed {
+    /// An object that is allowed in more of the containers than this finds one by chance.
+    pub const LARGEST_SHARE: f64 = 0.5;
+    /// A limit below this is 0, but for its tolerance.
+    pub const NO_ROOM: f64 = 1e-8;
+    /// How many containers show whether a class has few, and how many checks all classes get: some tens of milliseconds.
+    pub const SAMPLES: usize = 32;
+    pub const MOST_CHECKS: usize = 2_000_000;
+}
+
 /// `structure/axes.rs`
 pub(crate) mod axes {
     /// Neighbours are sought in at most this many groupings, each of which is tried with this many couples.
@@ -481,10 +507,10 @@ pub(crate) mod cycle {
 pub(crate) mod refine {
     /// The temperature at the start of the coarsest level, at the start of any other, and at the end of each, in mean ties.
     pub const MELTING: f64 = 2.0;
-    pub const WARM: f64 = 0.6;
+    pub const WARM: f64 = 0.5;
     pub const COLD: f64 = 0.08;
     /// What passing a place's room by a mean node costs at the start of a level and at its end, in a mean node's ties.
-    pub const OVERFLOW_PRICE: (f64, f64) = (0.15, 3.0);
+    pub const OVERFLOW_PRICE: (f64, f64) = (0.3, 3.0);
     /// A place of a coarse level has room for this many mean nodes more, as finer ones can even that out.
     pub const COARSE_SLACK: f64 = 0.5;
     /// One proposal in this many is a place by chance, and one in this many a place that the node is anchored to.

@@ -161,11 +161,6 @@ impl Vector {
         vector
     }
 
-    /// One of the loads, for its places.
-    pub fn load(&self) -> &Load {
-        &self.plan.load
-    }
-
     /// The sum of an object's sizes.
     pub fn size(&self, object: ObjectId) -> f64 {
         self.plan.band(object).1.as_flattened().iter().sum()
@@ -184,11 +179,6 @@ impl Vector {
     /// Whether some key has a highest load.
     pub fn has_limits(&self) -> bool {
         self.plan.limits.iter().any(|limit| limit.is_finite())
-    }
-
-    /// The functions of the peak that have a weight.
-    pub fn bends(&self) -> &[Bend] {
-        &self.bends
     }
 
     pub(super) fn weigh(&mut self, weights: &[f64]) {

@@ -194,6 +194,11 @@ impl Load {
         self.region_of.iter().zip(0..).all(|(&region, container)| region == container)
     }
 
+    /// Whether its sizes are listed by region, as those of a load of moves are once objects are merged.
+    pub fn tabulates_moves(&self) -> bool {
+        matches!(&self.sizes, Sizes::ByPlace(table) if Arc::ptr_eq(&table.item_of, &self.region_of))
+    }
+
     /// Calls `add(place, size)` for each place at which `object` counts when it is in `at`.
     #[inline(always)]
     pub fn places(&self, graph: &Graph, object: ObjectId, at: ContainerId, mut add: impl FnMut(u32, f64)) {

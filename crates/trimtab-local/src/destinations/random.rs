@@ -11,7 +11,10 @@ use crate::state::{Among, SearchState};
 pub(crate) struct AnyOther;
 
 impl Destination for AnyOther {
-    fn propose(&self, state: &mut SearchState, _: Pick) -> Option<ContainerId> {
+    fn propose(&self, state: &mut SearchState, pick: Pick) -> Option<ContainerId> {
+        if let Some(allowed) = state.structure.allowed.of(pick.object) {
+            return state.random.pick(allowed);
+        }
         if !state.hotspots.cold.members().is_empty() && state.random.one_in(ROOMY_ODDS) {
             return state.random.pick(state.hotspots.cold.members());
         }

@@ -94,7 +94,12 @@ fn scan_within(state: &mut SearchState, object: ObjectId, also: Option<Container
         structure.preferences.iter().for_each(|preferences| preferences.each(object, random, &mut offer));
         if window > 0 {
             random.window(hotspots.cold.members(), ROOMY_SCANNED).iter().copied().for_each(&mut offer);
-            random.window(own.members(), window).iter().chain(&hotspots.recent).copied().for_each(offer);
+            random
+                .window(structure.allowed.of(object).unwrap_or(own.members()), window)
+                .iter()
+                .chain(&hotspots.recent)
+                .copied()
+                .for_each(offer);
         }
     }
     scan.price(state, object, from);

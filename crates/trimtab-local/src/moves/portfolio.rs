@@ -1,5 +1,7 @@
 //! Sharing the work among neighbourhoods by what each has lately achieved with it.
 
+use trimtab_model::ObjectId;
+
 use super::chain::{Chain, Push};
 use super::container::Empty;
 use super::kind::{Neighbourhood, Reach};
@@ -8,7 +10,6 @@ use super::swap::{Swap, TwoForOne};
 use super::unit::Unit;
 use crate::destinations::{AnyOther, Beside, Best, Home, Preferred};
 use crate::params::portfolio::{EXPLORATION, FIRST_SHARE, LEARNING, URGENCY, WHEEL};
-use crate::random::Random;
 use crate::select::{Any, Away, Blind, Costly, InBrokenRow, Purpose, Suspect};
 use crate::state::SearchState;
 
@@ -94,18 +95,22 @@ impl Portfolio {
         portfolio
     }
 
+    /// Tries one neighbourhood, and gives the cost of the move if it made one. `threshold` is the most that a move of an
+    /// object may cost, and `credit` what the neighbourhood has earned by a move of that cost.
     #[inline]
-    pub fn pick(&self, random: &mut Random) -> (usize, Neighbourhood) {
-        let position = usize::from(self.wheel[random.below(self.wheel.len())]);
-        (position, self.records[position].neighbourhood)
-    }
-
-    #[inline]
-    pub fn record(&mut self, position: usize, work: u64, gain: f64) {
-        let record = &mut self.records[position];
+    pub fn attempt(
+        &mut self,
+        state: &mut SearchState,
+        threshold: impl FnOnce(&SearchState, ObjectId) -> f64,
+        credit: impl FnOnce(f64) -> f64,
+    ) -> Option<f64> {
+        let record = &mut self.records[usize::from(self.wheel[state.random.below(self.wheel.len())])];
+        let before = state.spent.work;
+        let cost = record.neighbourhood.attempt_within(state, threshold);
         record.tries += 1.0;
-        record.work += work as f64;
-        record.gain += gain;
+        record.work += (state.spent.work - before) as f64;
+        record.gain += cost.map_or(0.0, credit).max(0.0);
+        cost
     }
 
     /// Shifts work towards the neighbourhoods that have gained most for theirs.

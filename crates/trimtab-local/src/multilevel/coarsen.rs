@@ -6,9 +6,10 @@ use super::ties::{Links, Tally, Ties};
 use crate::params::coarsen::PASSES;
 use crate::random::Random;
 
-/// A smaller graph, and for each node of the larger the one that it is part of. No merged node is larger than `most`.
-pub(super) fn coarsen(ties: &Ties, most: f64, random: &mut Random) -> (Ties, Vec<u32>) {
-    let mut parent = clusters(ties, most, random);
+/// A smaller graph, and for each node of the larger the one that it is part of. No merged node is larger than `most`,
+/// or has parts in different `places`.
+pub(super) fn coarsen(ties: &Ties, most: f64, places: Option<&[u32]>, random: &mut Random) -> (Ties, Vec<u32>) {
+    let mut parent = clusters(ties, most, places, random);
     let (mut numbers, mut count) = (vec![None; ties.nodes()], 0);
     for cluster in &mut parent {
         *cluster = *numbers[*cluster as usize].get_or_insert(count);
@@ -40,7 +41,7 @@ fn merged(links: &Links, members: &SparseRows<usize>, end: impl Fn(u32, u32) -> 
 }
 
 /// Each node joins the cluster that it is most tied to, among those that have room for it.
-fn clusters(ties: &Ties, most: f64, random: &mut Random) -> Vec<u32> {
+fn clusters(ties: &Ties, most: f64, places: Option<&[u32]>, random: &mut Random) -> Vec<u32> {
     let mut cluster: Vec<u32> = (0..ties.nodes() as u32).collect();
     let (mut order, mut tally) = (cluster.clone(), Tally::new(ties.nodes()));
     let mut sizes: Vec<f64> = (0..ties.nodes()).map(|node| ties.largest(node)).collect();
@@ -48,7 +49,8 @@ fn clusters(ties: &Ties, most: f64, random: &mut Random) -> Vec<u32> {
     for node in (0..PASSES).flat_map(|_| order.iter().map(|&node| node as usize)) {
         let (size, mut best) = (ties.largest(node), (0.0, cluster[node]));
         sizes[cluster[node] as usize] -= size;
-        ties.edges.row(node).iter().for_each(|&(other, gain)| tally.add(cluster[other as usize], gain));
+        let is_near = |edge: &&(u32, f64)| places.is_none_or(|places| places[edge.0 as usize] == places[node]);
+        ties.edges.row(node).iter().filter(is_near).for_each(|&(other, gain)| tally.add(cluster[other as usize], gain));
         for (other, gain) in tally.drain().filter(|it| it.0 == cluster[node] || sizes[it.0 as usize] + size <= most) {
             // Chance breaks ties.
             let gain = gain * (1.0 + 1e-3 * random.fraction());

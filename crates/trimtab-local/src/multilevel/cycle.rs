@@ -11,6 +11,8 @@ pub(crate) struct Cycle {
     levels: Vec<(Ties, Vec<u32>)>,
     /// The limit on size of the last coarsening.
     most: f64,
+    /// On the way down: the division to start from, by the nodes of the coarsest graph so far.
+    start: Option<Vec<u32>>,
     refiner: Option<Refiner>,
     /// The work that is left for the levels after this one; that of this one; and how much of that is done.
     left: f64,
@@ -19,9 +21,9 @@ pub(crate) struct Cycle {
 }
 
 impl Cycle {
-    pub fn new(ties: &Ties, work: f64) -> Self {
+    pub fn new(ties: &Ties, work: f64, start: Option<Vec<u32>>) -> Self {
         let most = (0..ties.nodes()).map(|node| ties.largest(node)).sum::<f64>() / ties.nodes() as f64 * 1.3;
-        Self { levels: Vec::new(), most, refiner: None, left: work, planned: 0.0, done: 0.0 }
+        Self { levels: Vec::new(), most, start, refiner: None, left: work, planned: 0.0, done: 0.0 }
     }
 
     /// Goes a little further. Gives the work that this took and, at the end, each node's place with the worth of that.
@@ -51,11 +53,16 @@ impl Cycle {
         let ties = self.levels.last().map_or(finest, |level| &level.0);
         let largest = LARGEST_NODE.min((0..ties.nodes()).map(|node| ties.largest(node)).sum::<f64>() / FEWEST_NODES);
         if self.most >= largest {
-            return self.refine(finest, rooms, None);
+            let start = self.start.take();
+            return self.refine(finest, rooms, start);
         }
         self.most = (self.most * GROWTH).max(1e-9).min(largest);
-        let coarser = coarsen(ties, self.most, random);
+        let coarser = coarsen(ties, self.most, self.start.as_deref(), random);
         if (coarser.0.nodes() as f64) < LEAST_SHRINKING * ties.nodes() as f64 {
+            if let Some(start) = &mut self.start {
+                let finer = std::mem::replace(start, vec![0; coarser.0.nodes()]);
+                coarser.1.iter().zip(finer).for_each(|(&node, place)| start[node as usize] = place);
+            }
             self.levels.push(coarser);
         }
     }

@@ -9,4 +9,4 @@ mod refine;
 mod ties;
 
 pub(crate) use cycle::Cycle;
-pub(crate) use ties::{Rooms, Ties};
+pub(crate) use ties::{Links, Rooms, Ties};

@@ -23,12 +23,13 @@ impl Refiner {
             links().map(|link| link.1.abs()).sum::<f64>(),
             (0..ties.nodes()).map(|node| ties.largest(node)).sum::<f64>(),
         );
+        let pulls = || links().map(|link| link.1).filter(|&gain| gain > 0.0);
         let slack = if is_finest { 1e-9 } else { COARSE_SLACK * all_sizes / ties.nodes() as f64 };
         let mut refiner = Self {
             first_heat: if places.is_some() { WARM } else { MELTING },
             places: places.unwrap_or_else(|| dealt(ties, rooms)),
             excess: rooms.of.iter().map(|&room| if room > 0.0 { -room - slack } else { 0.0 }).collect(),
-            mean_tie: all_ties / links().count().max(1) as f64,
+            mean_tie: pulls().sum::<f64>() / pulls().count().max(1) as f64,
             ties_per_size: all_ties / all_sizes.max(f64::MIN_POSITIVE),
             next: 0,
         };

@@ -10,6 +10,7 @@ use trimtab_model::{ContainerId, ObjectId};
 
 use super::pool::Pool;
 use super::units::Units;
+use crate::destinations::lowest;
 use crate::params::placing_fit::{FIRST_BATCH, GLANCE, REFUSALS_AWAY_FROM_NEIGHBOURS};
 use crate::random::Random;
 use crate::state::{Focus, Scales, WALL};
@@ -181,7 +182,7 @@ impl Placer {
         self.engine.screen().shifts(object, self.nowhere, containers, costs);
         containers.iter().zip(&*costs).for_each(|(at, &cost)| self.costs[at.index()] = cost);
         while *refusals > 0 {
-            let Some(least) = Some(costs.iter().copied().fold(WALL, f64::min)).filter(|&least| least < WALL) else {
+            let Some(least) = Some(lowest(costs)).filter(|&least| least < WALL) else {
                 break;
             };
             let room = |&at: &ContainerId| self.pool.suitability(self.engine.screen(), object, at);

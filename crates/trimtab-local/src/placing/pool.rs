@@ -62,14 +62,8 @@ impl Dimension {
         let lane = Some(&engine.screen().lanes()[at]).filter(|lane| lane.has_fixed_sizes())?;
         let mut limits = vec![f64::INFINITY; lane.keys() + 1];
         for limit in lane.bends().iter().filter(|bend| bend.is_limit() && bend.op == Some(MapOp::Positive)) {
-            for (key, breakpoint) in limit
-                .breakpoints
-                .iter()
-                .enumerate()
-                .filter(|(_, breakpoint)| breakpoint.weight > 0.0 && breakpoint.scale > 0.0)
-            {
-                limits[key] = limits[key].min((breakpoint.floor - breakpoint.shift) / breakpoint.scale);
-            }
+            let each = limits.iter_mut().zip(&limit.breakpoints);
+            each.for_each(|(limit, breakpoint)| *limit = limit.min(breakpoint.ceiling().unwrap_or(f64::INFINITY)));
         }
         let mut rooms: Vec<_> =
             limits.iter().enumerate().map(|(key, limit)| (limit - lane.value(key)).max(0.0)).collect();

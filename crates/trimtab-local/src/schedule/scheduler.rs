@@ -197,7 +197,8 @@ impl Scheduler {
         }
         (self.rounds, self.last_gain) = (self.rounds + 1, share);
         self.stale = if winner.is_some() { 0 } else { self.stale + 1 };
-        if self.styles.len() < 2 || !self.is_telling(work) || tried.iter().all(|style| *style == SHAKE) {
+        let is_fair = tried.iter().all(|style| work >= style.telling_work * self.objects);
+        if self.styles.len() < 2 || !self.is_telling(work) || !is_fair || tried.iter().all(|style| *style == SHAKE) {
             return;
         }
         self.has_raced |= tried.len() > 1;

@@ -123,15 +123,12 @@ impl Strategy for Annealer {
         let start = state.spent.work;
         for _ in 0..STRIDE {
             let threshold = if is_hot { self.thermostat.threshold(&mut state.random) } else { descent };
-            let ((position, neighbourhood), before) = (self.portfolio.pick(&mut state.random), state.spent.work);
             // Heat that frees a large object would scatter the small ones into every gap.
             let is_by_size = is_hot && self.heat.is_molten;
             let within = |state: &SearchState, object| {
                 if is_by_size { threshold * state.structure.relative_size(object).sqrt() } else { threshold }
             };
-            let cost = neighbourhood.attempt_within(state, within).unwrap_or(0.0);
-            self.thermostat.note(cost);
-            self.portfolio.record(position, state.spent.work - before, (-cost).max(0.0));
+            self.thermostat.note(self.portfolio.attempt(state, within, |cost| -cost).unwrap_or(0.0));
         }
         self.strides += 1;
         if self.heat.is_molten {

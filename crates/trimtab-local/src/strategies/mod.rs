@@ -3,6 +3,7 @@
 mod anneal;
 mod close;
 mod construct;
+mod division;
 mod lower_peak;
 mod multilevel;
 mod openings;

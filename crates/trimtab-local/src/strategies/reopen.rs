@@ -83,9 +83,7 @@ impl Strategy for Reopen {
                 return self.begin(state);
             } else if self.settling > 0 {
                 self.settling -= 1;
-                let ((position, neighbourhood), before) = (self.portfolio.pick(&mut state.random), state.spent.work);
-                let gain = neighbourhood.attempt(state, descent).map_or(0.0, |cost| -cost);
-                self.portfolio.record(position, state.spent.work - before, gain);
+                self.portfolio.attempt(state, |_, _| descent, |cost| -cost);
             } else if !is_broken || self.repair.lasted > self.patience || value > self.kept + 3.0 * allowance - descent
             {
                 // A repair only adds to the cost, so one that is too dear already is not finished.

@@ -2,14 +2,18 @@
 //!
 //! It serves a start that is not feasible, and every strategy that takes a step regardless of the limits.
 
+use trimtab_eval::{Channel, Subject};
+
 use super::strategy::{Strategy, Style, Terms};
 use crate::destinations::{AnyOther, Best};
 use crate::moves::{Neighbourhood, Portfolio, Shift, Swap, TwoForOne};
 use crate::params::repair::{
-    IDLE_STEPS, IDLE_STEPS_PER_PAIR, PRESSURE, RAISES_PER_RELIEF, RELIEF_STEPS, REVIEW, STRIDE, STUCK, TRADES,
+    FEW_ROWS, IDLE_STEPS, IDLE_STEPS_OFF_LANES, IDLE_STEPS_PER_PAIR, PRESSURE, RAISES_PER_RELIEF, RELIEF_STEPS, REVIEW,
+    STRIDE, STUCK, TRADES,
 };
 use crate::select::{Any, InBrokenRow, Purpose};
 use crate::state::{Penalties, SearchState};
+use crate::structure::Members;
 
 pub(super) const REPAIR: Style =
     Style { suits: |focus| !focus.is_level, needs_patience: true, skips_descent: true, ..Style::new("repair", start) };
@@ -30,6 +34,8 @@ pub(super) struct Repair {
     idle: u64,
     pub lasted: u64,
     pub most_idle: u64,
+    /// The least excess so far, of a repair that is a strategy by itself.
+    least_excess: f64,
     pressure: f64,
     /// Whether the only limits are on pairs.
     has_only_pairs: bool,
@@ -52,6 +58,7 @@ impl Repair {
             idle: 0,
             lasted: 0,
             most_idle: IDLE_STEPS,
+            least_excess: f64::INFINITY,
             pressure: PRESSURE.1,
         }
     }
@@ -88,15 +95,12 @@ impl Repair {
 
     pub fn step(&mut self, state: &mut SearchState) {
         let nothing = 1e-15 * state.scales.of(state.focus.channel()).small;
-        let is_stuck = self.lasted > STUCK && !self.has_only_pairs;
+        let is_stuck = self.lasted > STUCK * (1 + broken(state) as u64 / FEW_ROWS) && !self.has_only_pairs;
         let trades = is_stuck && state.random.one_in(TRADES);
         let has_moved = if trades {
             Neighbourhood(&TwoForOne, &InBrokenRow, &AnyOther).attempt(state, -nothing).is_some()
         } else {
-            let ((position, neighbourhood), before) = (self.portfolio.pick(&mut state.random), state.spent.work);
-            let has_moved = neighbourhood.attempt(state, -nothing).is_some();
-            self.portfolio.record(position, state.spent.work - before, f64::from(u8::from(has_moved)));
-            has_moved
+            self.portfolio.attempt(state, |_, _| -nothing, |_| 1.0).is_some()
         };
         if is_stuck {
             Neighbourhood(if trades { &TwoForOne } else { &Swap::WithAny }, &Any, &AnyOther).attempt(state, nothing);
@@ -122,19 +126,48 @@ impl Repair {
     }
 
     fn raise_weights(&mut self, state: &mut SearchState) {
+        // A row that has not had a try of its own has not shown that it needs more weight.
+        let pressure = self.pressure.powf((self.idle as f64 / broken(state).max(1) as f64).min(1.0));
         (self.idle, self.raises) = (0, self.raises + 1);
-        self.penalties.press(state, self.pressure);
-        (0..state.engine.broken_rows()).for_each(|row| state.engine.raise_row(row, self.pressure));
+        self.penalties.press(state, pressure);
+        for row in 0..state.engine.broken_rows() {
+            // One that another thread is mending would only outgrow the limits that stand in its way.
+            if state.epoch.is_none() || is_own_row(state, row) {
+                state.engine.raise_row(row, pressure);
+            }
+        }
         state.spent.work += 10 * state.engine.broken_rows() as u64;
         if self.raises.is_multiple_of(RAISES_PER_RELIEF) {
             state.spent.work += 10 * state.engine.raised_rows() as u64;
-            state.engine.lower_rows(1.0 / self.pressure);
+            state.engine.lower_rows(1.0 / pressure);
         }
+    }
+}
+
+fn broken(state: &SearchState) -> usize {
+    state.engine.broken_rows() + state.hotspots.broken.members().len()
+}
+
+fn is_own_row(state: &SearchState, row: usize) -> bool {
+    match state.engine.broken_row(row) {
+        Some(Subject::Pair(pair)) => pair.iter().any(|&object| state.is_own(object)),
+        Some(Subject::At(shape, key)) => match state.structure.axes.members_of(shape, key) {
+            Members { containers: Some([first, ..]), .. } => state.hotspots.own.contains(*first),
+            Members { objects: Some([first, ..]), .. } => state.is_own(*first),
+            _ => true,
+        },
+        None => false,
     }
 }
 
 impl Strategy for Repair {
     fn advance(&mut self, state: &mut SearchState, _: f64) {
+        let excess = state.engine.total(Channel::EXCESS);
+        if excess < self.least_excess {
+            self.least_excess = excess;
+            self.begin();
+        }
+        self.most_idle = if state.engine.broken_rows() > 0 { IDLE_STEPS_OFF_LANES } else { IDLE_STEPS };
         for _ in 0..STRIDE {
             if !state.engine.is_feasible() {
                 self.step(state);

@@ -46,12 +46,11 @@ fn descend(state: &mut SearchState, focus: Focus) {
     if state.rest_matters() {
         look_for_suspects(state, state.structure.movable.len() as u64 * state.work.rest / 2);
     }
-    let portfolio = Portfolio::new(state, |purpose| purpose != Purpose::Repairing);
+    let mut portfolio = Portfolio::new(state, |purpose| purpose != Purpose::Repairing);
     let threshold = -state.scales.of(focus.channel()).noise();
     let mut failures = 0;
     while failures < PATIENCE * state.structure.movable.len() && !(focus == Focus::Repair && state.engine.is_feasible())
     {
-        let (_, neighbourhood) = portfolio.pick(&mut state.random);
-        failures += usize::from(neighbourhood.attempt(state, threshold).is_none());
+        failures += usize::from(portfolio.attempt(state, |_, _| threshold, |cost| -cost).is_none());
     }
 }

@@ -73,6 +73,8 @@ pub(crate) struct Style {
     pub needs_patience: bool,
     /// Whether it takes steps that no descent can, so that none need come before it.
     pub skips_descent: bool,
+    /// With less work than this for each object it may not get to its end, so a race that it loses does not count.
+    pub telling_work: u64,
 }
 
 impl PartialEq for Style {
@@ -85,7 +87,16 @@ impl Style {
     /// A style that suits no focus by itself.
     pub const fn new(name: &'static str, start: fn(&mut SearchState, Terms) -> Box<dyn Strategy>) -> Self {
         let (heat, sharing) = (Heat::NONE, Sharing::Redealt);
-        Self { name, start, suits: |_| false, heat, sharing, needs_patience: false, skips_descent: false }
+        Self {
+            name,
+            start,
+            suits: |_| false,
+            heat,
+            sharing,
+            needs_patience: false,
+            skips_descent: false,
+            telling_work: 0,
+        }
     }
 
     pub fn begin(&self, state: &mut SearchState, focus: Focus, work: f64) -> Box<dyn Strategy> {

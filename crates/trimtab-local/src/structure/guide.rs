@@ -14,10 +14,12 @@ use crate::params::guide::{FEW_STEPS, PEAK_SLOPE, STEP_SLOPE};
 pub(super) fn guided(graph: &Graph, start: &[ContainerId]) -> Option<(Graph, Vec<Guide>)> {
     let builder = Builder::extending(graph.clone());
     let judged = graph.constraints().iter().flat_map(|constraint| &constraint.rows).map(|rows| rows.judged).collect();
-    let mut slopes = Slopes { at_start: Values::new(graph, start), judged, known: FxHashMap::default() };
+    let mut slopes =
+        Slopes { at_start: Values::new(graph, start), judged, is_for_limits: false, known: FxHashMap::default() };
     let terms = graph.terms().iter().map(|term| (term.node, term.weight, Channel::guide(term.level)));
     let requirements = graph.requirements().iter().map(|must| (must.node, 1.0, Channel::EXCESS_GUIDE));
     let guides = terms.chain(requirements).filter(|sum| sum.1 > 0.0).filter_map(|(node, weight, channel)| {
+        slopes.is_for_limits = channel == Channel::EXCESS_GUIDE;
         Some(Guide { node: slopes.of(builder.expr(node))?.node(), weight, channel })
     });
     let guides: Vec<_> = guides.collect();
@@ -28,18 +30,20 @@ struct Slopes<'g> {
     at_start: Values<'g>,
     /// The excesses of constraints. The charge for each unit of one is already a slope for the charge for being broken.
     judged: FxHashSet<NodeId>,
-    known: FxHashMap<NodeId, Option<Expr<'g>>>,
+    /// A limit's guide also slopes where the limit holds. That makes room for others, and needs no general stage.
+    is_for_limits: bool,
+    known: FxHashMap<(NodeId, bool), Option<Expr<'g>>>,
 }
 
 impl<'g> Slopes<'g> {
     /// The guide of an expression that is better lower. It has the same shape.
     fn of(&mut self, expr: Expr<'g>) -> Option<Expr<'g>> {
-        if let Some(&known) = self.known.get(&expr.node()) {
+        if let Some(&known) = self.known.get(&(expr.node(), self.is_for_limits)) {
             return known;
         }
         let slope = self.derive(expr).map(|slope| expr.shape().axes().fold(slope, Expr::repeat));
         let slope = slope.filter(|slope| !slope.is_zero());
-        self.known.insert(expr.node(), slope);
+        self.known.insert((expr.node(), self.is_for_limits), slope);
         slope
     }
 
@@ -56,6 +60,7 @@ impl<'g> Slopes<'g> {
             Node::Map(op @ (MapOp::Positive | MapOp::Power(_)), x) => {
                 match (op == MapOp::Positive).then(|| peak_over_limit(at(x))).flatten() {
                     Some((heights, limit)) => Some(above(heights, limit)),
+                    None if self.is_for_limits => self.of(at(x)),
                     None => Some(self.of(at(x))? * at(x).step()),
                 }
             }

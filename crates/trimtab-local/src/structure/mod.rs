@@ -1,5 +1,6 @@
 //! What the search derives from the graph once, and all its threads share.
 
+mod allowed;
 mod axes;
 mod guide;
 mod preferences;
@@ -8,6 +9,7 @@ mod together;
 
 use std::sync::Arc;
 
+use allowed::Allowed;
 use axes::Axes;
 pub(crate) use axes::{Grouping, Members, Places};
 use preferences::Preferences;
@@ -35,6 +37,7 @@ pub(crate) struct Structure {
     pub sizes: Vec<f32>,
     mean_size: f64,
     pub preferences: Vec<Preferences>,
+    pub allowed: Allowed,
     pub axes: Axes,
 }
 
@@ -49,6 +52,7 @@ impl Structure {
             mean_size: sizes.iter().copied().map(f64::from).sum::<f64>() / sizes.len().max(1) as f64,
             sizes,
             preferences: lanes.iter().filter_map(|lane| Preferences::of(graph, lane)).collect(),
+            allowed: Allowed::new(graph),
             axes,
         }
     }

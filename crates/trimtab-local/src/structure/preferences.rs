@@ -20,7 +20,7 @@ impl Preferences {
     pub fn of(graph: &Graph, lane: &Lane) -> Option<Self> {
         let Sizes::ByPlace(table) = &lane.load().sizes else { return None };
         let slope = (0..graph.levels()).find_map(|level| lane.first_slope(Channel::level(level)));
-        let slope = slope.filter(|_| lane.keys() == 1)?;
+        let slope = slope.filter(|_| lane.keys() == 1 && !lane.load().tabulates_moves())?;
         let placed = table.item_of.iter().copied().zip((0..).map(ContainerId)).filter(|pair| pair.0 != NOWHERE);
         let containers = SparseRows::new(placed.clone().map(|pair| pair.0 as usize + 1).max()?, placed);
         let (mut pairs, mut listed) = (Vec::with_capacity(table.entries.entries().len()), Vec::new());
