@@ -276,6 +276,8 @@ pub(crate) mod repair {
     pub const STUCK: u64 = 1000;
     /// It takes as long again for each this many broken rows, which have other things to try first.
     pub const FEW_ROWS: u64 = 8;
+    /// With more broken rows than that, the weights are forgotten after this many steps without a gain.
+    pub const PATIENCE: u64 = 3000;
     /// One in this many of the steps of a stuck repair trades two objects for one.
     pub const TRADES: usize = 4;
 }

@@ -18,7 +18,7 @@ pub(crate) const POLISH: Style = Style { name: "polish", heat: Heat { is_guided:
 pub(super) const PLAIN_FIRST: Style = Style {
     name: "anneal",
     suits: |focus| !focus.favours_softening(),
-    heat: Heat { rate: 0.03, ..Heat::NONE },
+    heat: Heat { rate: 0.08, ..Heat::NONE },
     ..DESCENT
 };
 pub(super) const PLAIN: Style = Style { suits: |focus| focus.favours_softening(), ..PLAIN_FIRST };

@@ -8,8 +8,8 @@ use super::strategy::{Strategy, Style, Terms};
 use crate::destinations::{AnyOther, Best};
 use crate::moves::{Neighbourhood, Portfolio, Shift, Swap, TwoForOne};
 use crate::params::repair::{
-    FEW_ROWS, IDLE_STEPS, IDLE_STEPS_OFF_LANES, IDLE_STEPS_PER_PAIR, PRESSURE, RAISES_PER_RELIEF, RELIEF_STEPS, REVIEW,
-    STRIDE, STUCK, TRADES,
+    FEW_ROWS, IDLE_STEPS, IDLE_STEPS_OFF_LANES, IDLE_STEPS_PER_PAIR, PATIENCE, PRESSURE, RAISES_PER_RELIEF,
+    RELIEF_STEPS, REVIEW, STRIDE, STUCK, TRADES,
 };
 use crate::select::{Any, InBrokenRow, Purpose};
 use crate::state::{Penalties, SearchState};
@@ -36,6 +36,8 @@ pub(super) struct Repair {
     pub most_idle: u64,
     /// The least excess so far, of a repair that is a strategy by itself.
     least_excess: f64,
+    /// The steps without a new least excess after which it starts again from the first weights.
+    patience: u64,
     pressure: f64,
     /// Whether the only limits are on pairs.
     has_only_pairs: bool,
@@ -59,6 +61,7 @@ impl Repair {
             lasted: 0,
             most_idle: IDLE_STEPS,
             least_excess: f64::INFINITY,
+            patience: PATIENCE,
             pressure: PRESSURE.1,
         }
     }
@@ -166,6 +169,12 @@ impl Strategy for Repair {
         if excess < self.least_excess {
             self.least_excess = excess;
             self.begin();
+        } else if self.lasted > self.patience && broken(state) as u64 > FEW_ROWS {
+            // Among many broken rows, weights drift apart by chance until they drown out the guides.
+            self.patience += self.patience / 4;
+            self.begin();
+            self.forget_weights(state, 0.0);
+            self.draw_pressure(state);
         }
         self.most_idle = if state.engine.broken_rows() > 0 { IDLE_STEPS_OFF_LANES } else { IDLE_STEPS };
         for _ in 0..STRIDE {
