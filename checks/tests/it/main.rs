@@ -1,10 +1,12 @@
 //! Cross-checks on random problems with specs of every kind.
 
+mod bounds;
 mod corpus;
 mod evaluation;
 mod exact;
 mod explanations;
 mod generator;
+mod imports;
 mod input;
 mod large;
 mod pieces;

@@ -11,6 +11,8 @@ use trimtab_model::{ContainerId, ObjectId, Policy};
 
 /// Shared nodes can have very many paths to them, so only this many nodes are visited below a row.
 const MOST_VISITS: usize = 512;
+/// A vector has a load and a maximum for each index, so those count this many times less.
+const INDICES_PER_VISIT: usize = 32;
 /// The share of a value by which rounding may have moved it.
 const ROUNDING: f64 = 1e-12;
 
@@ -46,8 +48,10 @@ pub fn below<'a>(values: &Values<'a>, roots: impl Iterator<Item = (usize, NodeId
     let (graph, mut bounds) = (values.graph(), Vec::new());
     for (constraint, root) in roots {
         let mut pending = vec![(root, Vec::new())];
-        for _ in 0..MOST_VISITS {
-            let Some((node, path)) = pending.pop() else { break };
+        let mut visits = 0;
+        while let Some((node, path)) = pending.pop().filter(|_| visits < MOST_VISITS * INDICES_PER_VISIT) {
+            let is_of_vector = matches!(graph.node(node), Node::Load(_) | Node::Zip(ZipOp::Max, ..));
+            visits += if is_of_vector { 1 } else { INDICES_PER_VISIT };
             if let Node::Load(load) = graph.node(node) {
                 bounds.extend(Bound::new(values, constraint, (node, load), path));
                 continue;

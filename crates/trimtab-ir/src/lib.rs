@@ -6,6 +6,8 @@
 
 pub mod bound;
 mod build;
+#[doc(hidden)]
+pub mod curve;
 mod emptying;
 mod graph;
 pub mod lower;

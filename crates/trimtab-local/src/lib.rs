@@ -3,17 +3,17 @@
 //! The search knows the graph's nodes and nothing of specs. What it needs in order to aim, to cross plateaus and to
 //! set its temperatures, it derives from the graph and from moves that it samples.
 
-mod bound;
+mod bounds;
 mod budget;
 mod destinations;
 mod disjoint_sets;
 mod enumerate;
-mod lagrangian;
 mod moves;
 mod multilevel;
 mod parallel;
 mod params;
 mod placing;
+mod pricing;
 mod random;
 mod schedule;
 mod search;

@@ -8,15 +8,21 @@ pub(crate) mod search {
     pub const ONLY_DRIFT: f64 = 1e-6;
     /// With no limit set, a costly round that takes less than this share off the value has gained nothing,
     pub const LEAST_GAIN: f64 = 5e-3;
-    /// and one such round ends the search if only this share is left to gain.
+    /// and none is played if only this share is left to gain.
     pub const CLOSE_ENOUGH: f64 = 5e-3;
     /// Up to this many moves, tidying takes no time to speak of.
     pub const FEW_MOVES: usize = 1000;
     /// Prices get this share of the work that is left, but no more than this many times that of the next round.
     pub const PRICING_SHARE: f64 = 0.1;
     pub const PRICING_ROUNDS: f64 = 10.0;
-    /// However little they get, they take about this much for each object.
-    pub const LEAST_PRICING_WORK: f64 = 300.0;
+    /// This much, some milliseconds, they always get.
+    pub const FREE_PRICING: f64 = 2e6;
+    /// However short that round is, they may have this much: a few tenths of a second.
+    pub const QUICK_PRICING: f64 = 6e7;
+    /// Where objects have preferences, the answer is only as good as the prices, so they get this share.
+    pub const PRICING_SHARE_WITH_PREFERENCES: f64 = 0.2;
+    /// They need the second of these for each object. A long run of a large problem spares that if its share is the first.
+    pub const LEAST_PRICING_WORK: (f64, f64) = (55.0, 200.0);
 }
 
 /// `solve.rs`
@@ -308,6 +314,8 @@ pub(crate) mod survey {
     pub const CHOOSING_WORK: f64 = 40_000.0;
     /// Within this share of the bound that the prices give, limits that they do not see can matter little.
     pub const NEAR_BOUND: f64 = 0.25;
+    /// Further than this from it, an assignment is a worse start than the one that the prices give.
+    pub const FAR_FROM_BOUND: f64 = 0.1;
     /// The share of an average limit that makes an object hard to move.
     pub const LARGE_OBJECT: f64 = 0.25;
 }
@@ -575,44 +583,10 @@ pub(crate) mod placing_units {
     pub const NEARLY_NOTHING: f64 = 1e-6;
 }
 
-/// `lagrangian/ascent.rs`
-pub(crate) mod lagrangian_ascent {
-    /// The share of the last direction in the next, which damps the zigzag along a ridge.
-    pub const MOMENTUM: f64 = 0.7;
-    /// The most passes in which each row finds its price by itself.
-    pub const SEPARATE_PASSES: u64 = 250;
-    /// The passes over which the drift of the prices is taken.
-    pub const STRETCH: usize = 8;
-}
-
-/// `lagrangian/mod.rs`
-pub(crate) mod lagrangian {
-    /// How many of an object's cheapest places are kept as its preferences.
-    pub const MOST_PREFERENCES: usize = 6;
-    /// What is taken off the value for each unit that cancels in it, so that rounding cannot raise the bound.
-    pub const ROUNDING: f64 = 1e-11;
-    /// The least and the most passes over the objects.
-    pub const PASSES: (u64, u64) = (60, 3000);
-}
-
-/// `lagrangian/offers.rs`
-pub(crate) mod lagrangian_offers {
-    /// Up to this many pairs of an object and a container, each is an offer of its own.
-    pub const MOST_PAIRS: usize = 1 << 15;
-}
-
-/// `lagrangian/rows.rs`
-pub(crate) mod lagrangian_rows {
-    /// A row's first price step costs a typical object this share of a small move.
-    pub const FIRST_STEP: f64 = 0.05;
-}
-
-/// `bound/mod.rs`
-pub(crate) mod bound {
+/// `bounds.rs`
+pub(crate) mod bounds {
     /// The search stops a little closer than a proof needs, as tidying may give some of it back.
     pub const STOPPING_GAP: f64 = 0.9 * trimtab_ir::OPTIMALITY_GAP;
     /// What rounding leaves of a level whose true value is 0, for each unit of [`Graph::finest_term`].
     pub const ROUNDING: f64 = 1e-14;
-    /// The share of a level's value by which subtracting a gap from it can be off.
-    pub const CANCELLATION: f64 = 1e-12;
 }

@@ -4,18 +4,21 @@ use std::cell::Cell;
 use std::time::Instant;
 
 use trimtab_backend::{BackendError, Outcome, Proof, Run};
-use trimtab_ir::{Assessment, Graph, Values};
+use trimtab_bound::Effort;
+use trimtab_ir::{Assessment, Values};
 use trimtab_model::{ContainerId, StopReason};
 
-use crate::bound::{Bounds, covering_gap};
-use crate::lagrangian::find_prices;
+use crate::bounds::Bounds;
 use crate::parallel::{Blocks, Reporter, Round, Workers};
 use crate::params::search::{
-    CLOSE_ENOUGH, FEW_MOVES, LEAST_GAIN, LEAST_PRICING_WORK, ONLY_DRIFT, PRICING_ROUNDS, PRICING_SHARE,
+    CLOSE_ENOUGH, FEW_MOVES, FREE_PRICING, LEAST_GAIN, LEAST_PRICING_WORK, ONLY_DRIFT, PRICING_ROUNDS, PRICING_SHARE,
+    PRICING_SHARE_WITH_PREFERENCES, QUICK_PRICING,
 };
+use crate::pricing::Graphs;
 use crate::random::Random;
 use crate::schedule::{Limits, Plan, Scheduler};
 use crate::state::{Focus, SearchState};
+use crate::strategies::Openings;
 use crate::tidy::tidy;
 
 /// Says whether the run has been cancelled, or `end` has come.
@@ -24,13 +27,13 @@ fn over_at(run: &Run, end: Option<Instant>) -> impl Fn() -> bool + '_ {
 }
 
 pub(crate) struct Search<'a> {
-    pub graph: &'a Graph,
+    graphs: Graphs<'a>,
     run: &'a Run,
     limits: Limits<'a>,
     reporter: Reporter<'a>,
     /// Whether the caller hears of its progress.
     pub is_reported: bool,
-    bounds: Bounds<'a>,
+    bounds: Bounds,
     /// The level of the constraints that come first, if anything is charged there, and nothing above it.
     pub mending: Option<Focus>,
     /// How the containers can be shared out, for as long as the threads' moves add up.
@@ -44,12 +47,13 @@ pub(crate) struct Search<'a> {
 impl<'a> Search<'a> {
     /// `evaluations` counts those of all the searches of the run.
     pub fn new(
-        graph: &'a Graph,
+        graphs: Graphs<'a>,
         run: &'a Run,
         state: SearchState,
         started: Instant,
         evaluations: &'a Cell<u64>,
     ) -> Result<Self, BackendError> {
+        let graph = graphs.searched;
         let focuses = [Focus::Repair].into_iter().chain(state.scales.levels.iter().map(|&level| Focus::Level(level)));
         let scheduler = |(focus, stream): (Focus, u64)| {
             Scheduler::new(focus, state.structure.movable.len(), Random::new(run.seed, !stream))
@@ -59,12 +63,12 @@ impl<'a> Search<'a> {
         let workers = Workers::new(state, run)?;
         let threads = workers.states.len();
         Ok(Self {
-            graph,
+            graphs,
             run,
             limits: Limits::new(run, started, evaluations),
             is_reported: true,
             reporter: Reporter::new(run),
-            bounds: Bounds::of(graph),
+            bounds: Bounds::of(graphs.original),
             mending: mending.map(Focus::Level),
             blocks: (threads > 1).then(|| Blocks::of(graph, workers.leader().engine.program(), threads)).flatten(),
             workers,
@@ -115,7 +119,7 @@ impl<'a> Search<'a> {
     }
 
     fn assess(&self, assignment: &[ContainerId]) -> Assessment {
-        Values::new(self.graph, assignment).assess()
+        Values::new(self.graphs.searched, assignment).assess()
     }
 
     /// The best assignment, if rounding could make a worse one pass for better.
@@ -173,7 +177,15 @@ impl<'a> Search<'a> {
             tidy(self.workers.leader_mut(), over_at(self.run, deadline));
             self.workers.regroup(false);
         }
-        self.prepare(scheduler, others_wait);
+        // What a large start has left in the totals must not keep a focus open.
+        if focus != Focus::Repair
+            && self.gap(focus) < ONLY_DRIFT * self.workers.leader().scales.of(focus.channel()).small
+        {
+            self.workers.each(|_, state| state.refresh());
+        }
+        if self.is_open(focus) {
+            self.prepare(scheduler, others_wait);
+        }
         if !self.is_open(focus) {
             return false;
         }
@@ -210,11 +222,6 @@ impl<'a> Search<'a> {
         // Before the gain is measured, or a false one would keep the search from converging.
         self.confirm(checkpoint);
 
-        // What a large start has left in the totals must not keep a focus open.
-        let small = self.workers.leader().scales.of(focus.channel()).small;
-        if focus != Focus::Repair && self.is_open(focus) && self.gap(focus) < ONLY_DRIFT * small {
-            self.workers.leader_mut().refresh();
-        }
         let gain = before - self.value(focus) - self.workers.leader().noise(focus.channel());
         let winner = (gain > self.worthwhile_gain(scheduler, before)).then_some(winner);
         scheduler.learn(&styles, plan.work(), winner, gain / before.abs());
@@ -245,18 +252,27 @@ impl<'a> Search<'a> {
         if let Focus::Level(level) = scheduler.focus
             && !scheduler.is_new()
         {
-            self.bounds.raise(self.workers.leader(), level, covering_gap(self.workers.leader(), level));
-            let work = self.plan(scheduler, others_wait).work();
-            let allowed = (PRICING_SHARE * self.limits.work_left(&self.workers)).min(PRICING_ROUNDS * work as f64);
-            // Unless objects have preferences, prices are mostly for the bound, and not worth more than their share.
+            // A count of the containers in use can be met long before prices are worth their time.
+            if Openings::of(self.workers.leader()).is_some() && !std::mem::replace(&mut scheduler.is_counted, true) {
+                self.graphs.count(self.workers.leader(), level, &mut self.bounds);
+            }
+            let plan = self.plan(scheduler, others_wait);
+            let work = plan.work();
             let structure = &self.workers.leader().structure;
-            let is_affordable =
-                !structure.preferences.is_empty() || allowed >= LEAST_PRICING_WORK * structure.movable.len() as f64;
-            if is_affordable && scheduler.wants_prices(work) {
+            let (objects, has_preferences) = (structure.movable.len() as f64, !structure.preferences.is_empty());
+            let share = if has_preferences { PRICING_SHARE_WITH_PREFERENCES } else { PRICING_SHARE };
+            let allowed =
+                (share * self.limits.work_left(&self.workers)).min((PRICING_ROUNDS * work as f64).max(QUICK_PRICING));
+            let least = QUICK_PRICING.clamp(LEAST_PRICING_WORK.0 * objects, LEAST_PRICING_WORK.1 * objects);
+            let is_affordable = has_preferences || allowed >= least;
+            let allowed = allowed.max(LEAST_PRICING_WORK.1 * objects).max(FREE_PRICING);
+            if is_affordable && self.is_open(scheduler.focus) && scheduler.wants_prices(work, plan.budget.is_last) {
                 let quarter_way = |end: Instant| end - end.saturating_duration_since(Instant::now()) * 3 / 4;
                 let is_over = over_at(self.run, self.limits.deadline(&self.workers).map(quarter_way));
-                let prices = find_prices(self.workers.leader_mut(), level, allowed as u64, is_over);
-                self.bounds.raise(self.workers.leader(), level, prices.gap);
+                let earlier = scheduler.prices.as_ref().map_or(&[][..], |prices| &prices.by_row);
+                let effort =
+                    Effort { work: allowed as u64, reached: self.value(scheduler.focus), earlier, is_over: &is_over };
+                let prices = self.graphs.price(self.workers.leader_mut(), level, &effort, &mut self.bounds);
                 scheduler.inform(prices, work);
             }
         }

@@ -6,12 +6,12 @@ use std::time::Instant;
 
 use trimtab_backend::{BackendError, Outcome, Proof, Run};
 use trimtab_eval::Engine;
-use trimtab_ir::{Graph, Merged, Values};
+use trimtab_ir::{Graph, Merged};
 use trimtab_model::{ContainerId, StopReason};
 
-use crate::bound::Bounds;
 use crate::enumerate;
 use crate::params::solve::{FEW_OBJECTS, KEPT_FOR_MENDING, LAST_FEW, PROMISING_GAIN, RESTART_WORK};
+use crate::pricing::Graphs;
 use crate::random::Random;
 use crate::search::Search;
 use crate::state::SearchState;
@@ -28,63 +28,75 @@ impl Rewritten {
         Self { merged: (original.objects() > FEW_OBJECTS).then(|| merged(&original)).flatten(), original }
     }
 
-    fn graph(&self) -> &Graph {
-        self.merged.as_ref().map_or(&self.original, |merged| &merged.graph)
+    fn graphs(&self) -> Graphs<'_> {
+        Graphs {
+            searched: self.merged.as_ref().map_or(&self.original, |merged| &merged.graph),
+            original: &self.original,
+        }
     }
 
     fn contract(&self, assignment: &[ContainerId]) -> Vec<ContainerId> {
         self.merged.as_ref().map_or_else(|| assignment.to_vec(), |merged| merged.contract(assignment))
     }
 
-    /// An outcome of [`Self::graph`] as one of the original, with only the claims that hold there.
-    fn expand(&self, outcome: Outcome) -> Outcome {
-        let Some(merged) = &self.merged else { return outcome };
-        let stop = if outcome.stop == StopReason::Proved { StopReason::Converged } else { outcome.stop };
-        let mut whole = Outcome::new(merged.expand(&outcome.assignment), stop);
-        whole.evaluations = outcome.evaluations;
-        let score = || Values::new(&self.original, &whole.assignment).assess();
-        if outcome.proof == Proof::Optimal && Bounds::of(&self.original).prove_best(&score()) {
-            (whole.proof, whole.stop) = (Proof::Optimal, StopReason::Proved);
-        }
-        whole
+    fn expand(&self, assignment: &[ContainerId]) -> Vec<ContainerId> {
+        self.merged.as_ref().map_or_else(|| assignment.to_vec(), |merged| merged.expand(assignment))
+    }
+
+    fn run_out(&self, search: Search<'_>) -> Outcome {
+        let mut outcome = search.run_out();
+        outcome.assignment = self.expand(&outcome.assignment);
+        outcome
     }
 }
 
 pub(crate) fn solve(graph: &Graph, run: &Run, may_enumerate: bool) -> Result<Outcome, BackendError> {
-    let (started, evaluations) = (Instant::now(), Cell::new(0));
-    let rewritten = Rewritten::new(graph.clone());
-    let mut state = match first_state(rewritten.graph(), run, &rewritten.contract(run.start(graph))) {
+    let (started, evaluations, first) = (Instant::now(), Cell::new(0), Rewritten::new(graph.clone()));
+    let mut state = match first_state(first.graphs().searched, run, &first.contract(run.start(graph))) {
         Ok(state) => state,
         Err(stop) => return Ok(Outcome::new(run.start(graph).to_vec(), stop)),
     };
-    match enumerate::solve(&mut state, rewritten.graph(), run, may_enumerate) {
-        Some(outcome) if outcome.stop != StopReason::Converged => return Ok(rewritten.expand(outcome)),
+    match enumerate::solve(&mut state, first.graphs().searched, run, may_enumerate) {
+        Some(mut outcome) if outcome.stop != StopReason::Converged => {
+            if first.merged.is_some() {
+                outcome.stop = if outcome.proof == Proof::None { outcome.stop } else { StopReason::Converged };
+                (outcome.assignment, outcome.proof, outcome.bound) =
+                    (first.expand(&outcome.assignment), Proof::None, Vec::new());
+            }
+            return Ok(outcome);
+        }
         Some(outcome) => {
             evaluations.set(outcome.evaluations);
             state.refresh();
         }
         None => {}
     }
-    let search = Search::new(rewritten.graph(), run, state, started, &evaluations)?;
-    Ok(rewritten.expand(if search.mending.is_some() { mend(search, run, &evaluations)? } else { search.run_out() }))
+    let search = Search::new(first.graphs(), run, state, started, &evaluations)?;
+    if search.mending.is_some() { mend(&first, search, run, &evaluations) } else { Ok(first.run_out(search)) }
 }
 
 /// Searches until all that comes first is mended, or nothing more can be done. Where that pays, it goes on with the strict
 /// graph, which has the mended rows as limits, and so can relax them.
 ///
 /// The first search may make no row worse, which can wall it in. So a repair of the strict graph takes turns with it.
-fn mend(mut search: Search<'_>, run: &Run, evaluations: &Cell<u64>) -> Result<Outcome, BackendError> {
-    let (graph, strict) = (search.graph, OnceCell::new());
+fn mend(
+    first: &Rewritten,
+    mut search: Search<'_>,
+    run: &Run,
+    evaluations: &Cell<u64>,
+) -> Result<Outcome, BackendError> {
+    let (graph, strict) = (&first.original, OnceCell::new());
     let strict = || strict.get_or_init(|| Rewritten::new(graph.with_all_mended()));
+    let converted = |search: &Search<'_>| strict().contract(&first.expand(search.assignment()));
     let start_repair = |search: &Search<'_>| {
         let has_time = search.work_left_for_each_object() > RESTART_WORK;
-        let state = has_time.then(|| first_state(strict().graph(), run, &strict().contract(search.assignment())).ok());
-        state.flatten().map(|state| Search::new(strict().graph(), run, state, Instant::now(), evaluations)).transpose()
+        let state = has_time.then(|| first_state(strict().graphs().searched, run, &converted(search)).ok());
+        state.flatten().map(|state| Search::new(strict().graphs(), run, state, Instant::now(), evaluations)).transpose()
     };
     let (mut repair, mut kept_back) = (None::<Search<'_>>, None);
     let (mending, at_start) = (search.mending, search.left_to_mend());
     while !search.is_mended() {
-        let Ok(played) = search.step(repair.is_some()) else { return Ok(search.run_out()) };
+        let Ok(played) = search.step(repair.is_some()) else { return Ok(first.run_out(search)) };
         let (work, is_long, has_annealed) = (played.work, played.has_had_telling_round(), played.has_annealed());
         // The short rounds are enough for most starts, or for all but the last few rows.
         if Some(played.focus) != mending || !(is_long || (has_annealed && search.left_to_mend() < LAST_FEW * at_start))
@@ -95,14 +107,14 @@ fn mend(mut search: Search<'_>, run: &Run, evaluations: &Cell<u64>) -> Result<Ou
             kept_back = Some(KEPT_FOR_MENDING * search.work_left_for_each_object());
             repair = start_repair(&search)?;
         } else if let Some(rival) = &mut repair {
-            rival.workers.offer(&strict().contract(search.assignment()));
+            rival.workers.offer(&converted(&search));
         }
         while let Some(mut rival) = repair.take_if(|_| !search.is_mended()) {
             rival.is_reported = false;
             let played = rival.step(true).ok().filter(|played| !played.has_stalled());
             let next = played.map(|played| (played.work, played.last_gain));
             if rival.workers.leader().engine.is_feasible() {
-                return Ok(strict().expand(rival.run_out()));
+                return Ok(strict().run_out(rival));
             }
             repair = next.map(|_| rival);
             let is_promising = |gain| gain > PROMISING_GAIN && Some(search.work_left_for_each_object()) > kept_back;
@@ -113,12 +125,12 @@ fn mend(mut search: Search<'_>, run: &Run, evaluations: &Cell<u64>) -> Result<Ou
     }
     let has_goals = graph.terms().iter().any(|term| Some(term.level) != graph.level_of_first_charges());
     let next = if has_goals { repair.map_or_else(|| start_repair(&search), |repair| Ok(Some(repair)))? } else { None };
-    let Some(mut next) = next else { return Ok(search.run_out()) };
+    let Some(mut next) = next else { return Ok(first.run_out(search)) };
     if !next.workers.leader().engine.is_feasible() {
-        next.workers.offer(&strict().contract(search.assignment()));
+        next.workers.offer(&converted(&search));
     }
     drop(search);
-    Ok(strict().expand(next.run_out()))
+    Ok(strict().run_out(next))
 }
 
 /// No step of this can be interrupted, so the limits are looked at between them.

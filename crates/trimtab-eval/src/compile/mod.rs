@@ -1,13 +1,12 @@
 //! From a graph to the plans of its tiers.
 
 mod apart;
-mod curve;
 mod split;
 
 use std::sync::Arc;
 
 use split::Splitter;
-use trimtab_ir::{Builder, Graph, Node, NodeId, Term};
+use trimtab_ir::{Builder, Graph, NodeId};
 
 use crate::channel::{Channel, Summand};
 use crate::general::GeneralPlan;
@@ -47,8 +46,6 @@ pub struct Program {
     pub(crate) general: GeneralPlan,
     /// By channel: whether anything that the screen does not see adds to it.
     pub(crate) in_rest: Vec<bool>,
-    /// For each term of the graph: whether a lane has a part of it, and whether the rest has.
-    tiers_of_terms: Vec<[bool; 2]>,
 }
 
 impl Program {
@@ -58,13 +55,12 @@ impl Program {
         let builder = Builder::extending(graph.clone());
         let mut splitter = Splitter::new(&builder);
         summands.iter().for_each(|&summand| splitter.add(summand));
-        let homes = splitter.homes()[2 * graph.requirements().len()..][..graph.terms().len()].to_vec();
         let vectors = splitter.vectors().into_iter().map(Arc::new).collect();
         let (kernels, left_over) = splitter.finish();
         match builder.finish() {
             Ok(extended) => {
                 let program = Self::assemble(extended, summands, kernels, &left_over, GroupPlan::all);
-                Self { vectors, ..program }.with_homes_of_terms(&homes)
+                Self { vectors, ..program }
             }
             // Rearranging can overflow, or nest too deep, where the graph itself does not.
             Err(_) => Self::unfused(graph, guides),
@@ -102,7 +98,6 @@ impl Program {
         let group_reach = Reach::new(&graph, &groups.iter().map(|plan| &plan.load).collect::<Vec<_>>());
         let general = GeneralPlan::new(&graph, &left_over);
         let bundles = BundlePlan::all(&graph, &lanes);
-        let tiers_of_terms = vec![[false, true]; graph.terms().len()];
         Self {
             graph,
             summands,
@@ -116,24 +111,7 @@ impl Program {
             group_reach,
             general,
             in_rest,
-            tiers_of_terms,
         }
-    }
-
-    fn with_homes_of_terms(self, homes: &[Vec<Option<NodeId>>]) -> Self {
-        let is_lane = |home: &Option<NodeId>| match home.map(|node| self.graph.node(node)) {
-            Some(Node::Load(load)) => self.lanes.iter().any(|lane| lane.kernel.load == *load),
-            _ => false,
-        };
-        let tiers = homes.iter().map(|homes| [homes.iter().any(is_lane), !homes.iter().all(is_lane)]);
-        Self { tiers_of_terms: tiers.collect(), ..self }
-    }
-
-    /// The terms of a level that the screen does not see, or `None` if it sees only a part of some term.
-    pub fn terms_in_rest(&self, level: usize) -> Option<Vec<&Term>> {
-        let terms = self.graph.terms().iter().zip(&self.tiers_of_terms);
-        let in_rest = terms.filter(|(term, [_, in_rest])| term.level == level && *in_rest);
-        in_rest.map(|(term, [on_lanes, _])| (!on_lanes).then_some(term)).collect()
     }
 
     /// The graph that was compiled, with whatever nodes compiling added.

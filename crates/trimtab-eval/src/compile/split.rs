@@ -2,15 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use trimtab_ir::curve::{Bend, Curves, is_constant, is_peak, node_of, spread};
 use trimtab_ir::{Builder, Expr, Fold, Interval, MapOp, Node, NodeId, Route, Shape, ZipOp};
 
-use super::curve::{Bend, Curves, is_constant, is_peak, node_of};
 use crate::channel::{Channel, Summand};
 use crate::kernel::{KernelPlan, Lookup, Piece, RollupPlan};
 use crate::screen::VectorPlan;
-
-/// Shared sums can unfold exponentially, so only this many parts of one summand are followed.
-const MAX_PARTS: usize = 1024;
 
 /// Bends, each with the channel that it adds to.
 type Bends<'g> = Vec<(Bend<'g>, Channel)>;
@@ -28,9 +25,6 @@ pub(super) struct Splitter<'g> {
     by_load: BTreeMap<NodeId, Gathered<'g>>,
     by_peak: BTreeMap<NodeId, Bends<'g>>,
     left_over: Vec<Summand>,
-    parts: usize,
-    /// For each summand so far, what its parts bend.
-    homes: Vec<Vec<Option<NodeId>>>,
 }
 
 impl<'g> Splitter<'g> {
@@ -41,60 +35,19 @@ impl<'g> Splitter<'g> {
             by_load: BTreeMap::new(),
             by_peak: BTreeMap::new(),
             left_over: Vec::new(),
-            parts: 0,
-            homes: Vec::new(),
         }
     }
 
     pub fn add(&mut self, summand: Summand) {
         let (expr, weight) = (self.builder.expr(summand.node), self.builder.scalar(summand.weight));
-        let left_before = self.left_over.len();
-        self.parts = 0;
-        self.homes.push(Vec::new());
         if !summand.counts {
-            self.spread(expr, weight, summand.channel);
+            for (part, factor) in spread(expr, weight, |part, factor| self.fuse(part, factor, summand.channel)) {
+                let (node, weight) =
+                    factor.range().single().map_or_else(|| (part * factor, 1.0), |weight| (part, weight));
+                self.left_over.push(Summand { node: node.node(), weight, ..summand });
+            }
         } else if !self.fuse(expr.step(), weight, summand.channel) {
             self.left_over.push(summand);
-        }
-        if self.left_over.len() > left_before {
-            self.note_home(None);
-        }
-    }
-
-    fn note_home(&mut self, load: Option<NodeId>) {
-        self.homes.last_mut().into_iter().for_each(|homes| homes.push(load));
-    }
-
-    /// For each summand, the node that each of its parts bends, or `None` for a part that is left over.
-    pub fn homes(&self) -> &[Vec<Option<NodeId>>] {
-        &self.homes
-    }
-
-    /// Adds the sum of `factor × expr` over the keys of `expr`. The constant `factor` has no other axes.
-    fn spread(&mut self, expr: Expr<'g>, factor: Expr<'g>, channel: Channel) {
-        self.parts += 1;
-        if is_constant(expr) || factor.is_zero() || self.fuse(expr, factor, channel) {
-            return;
-        }
-        let at = |node| self.builder.expr(node);
-        let parts = match node_of(expr) {
-            _ if self.parts > MAX_PARTS => vec![],
-            Node::Fold(Fold::Sum, Route::All | Route::Keep(_), x) => return self.spread(at(x), factor, channel),
-            Node::Zip(ZipOp::Add, a, b) => vec![(at(a), factor), (at(b), factor)],
-            Node::Zip(ZipOp::Subtract, a, b) => vec![(at(a), factor), (at(b), -factor)],
-            Node::Zip(ZipOp::Multiply, x, c) | Node::Zip(ZipOp::Multiply, c, x) if is_constant(at(c)) => {
-                vec![(at(x), factor * at(c))]
-            }
-            Node::Zip(ZipOp::Divide, x, c) if is_constant(at(c)) => vec![(at(x), factor / at(c))],
-            _ => vec![],
-        };
-        if parts.is_empty() {
-            let (node, weight) = factor.range().single().map_or_else(|| (expr * factor, 1.0), |weight| (expr, weight));
-            self.left_over.push(Summand { node: node.node(), weight, channel, counts: false });
-        }
-        for (part, factor) in parts {
-            let repeated = expr.shape().axes().filter(|&axis| part.shape().side_of(axis).is_none());
-            self.spread(part, repeated.fold(factor, |factor, axis| factor.repeat(axis).sum_over(axis)), channel);
         }
     }
 
@@ -121,7 +74,6 @@ impl<'g> Splitter<'g> {
             }
             _ => return false,
         }
-        self.note_home(Some(curve.source));
         true
     }
 

@@ -21,7 +21,6 @@ pub(crate) struct LanePlan {
     keys: usize,
     /// Whether every container has the same key.
     is_one_total: bool,
-    moves_by_container: bool,
 }
 
 impl LanePlan {
@@ -33,9 +32,8 @@ impl LanePlan {
     pub fn new(graph: &Graph, kernel: KernelPlan) -> Self {
         let keys = graph.keys(kernel.shape);
         let key_of = kernel.load.place_of.iter().map(|&place| place.min(keys as u32)).collect();
-        let moves_by_container = kernel.load.moves_by_container();
         let is_one_total = keys > 0 && kernel.load.place_of.iter().all(|&place| place == 0);
-        Self { presence: Presence::new(graph, &kernel.load), kernel, key_of, keys, is_one_total, moves_by_container }
+        Self { presence: Presence::new(graph, &kernel.load), kernel, key_of, keys, is_one_total }
     }
 }
 
@@ -87,13 +85,6 @@ impl Lane {
         load_at(self.kernel.loads(), key)
     }
 
-    /// The load at each key, worked out from scratch: [`Self::value`] drifts as objects come and go.
-    pub fn exact_values(&self, graph: &Graph, assignment: &[ContainerId]) -> Vec<f64> {
-        let mut values = vec![0.0; self.keys() + 1];
-        self.load().all_cells(graph, assignment, |key, size| values[key.0 as usize] += size);
-        values
-    }
-
     /// What an object adds to a container's key by being in that container.
     #[inline]
     pub fn presence(&self, object: ObjectId, container: ContainerId) -> f64 {
@@ -103,11 +94,6 @@ impl Lane {
     #[inline]
     pub(super) fn probe(&self, object: ObjectId) -> u64 {
         self.plan.presence.probe(object)
-    }
-
-    /// Whether every change of container is a move.
-    pub fn moves_by_container(&self) -> bool {
-        self.plan.moves_by_container
     }
 
     /// Whether each object adds the same wherever it is.

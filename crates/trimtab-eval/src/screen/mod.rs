@@ -22,7 +22,7 @@ pub use pressure::Pressure;
 use trimtab_ir::{MapOp, Values};
 use trimtab_model::{ContainerId, ObjectId};
 pub use vector::Vector;
-pub(crate) use vector::{VectorPlan, peak_of};
+pub(crate) use vector::VectorPlan;
 
 use crate::Channel;
 use crate::rows::{Row, RowSet};

@@ -3,7 +3,8 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use trimtab_ir::{Counting, Graph, Interval, Key, Load, MapOp, Node, NodeId, Shape, Sizes, ZipOp};
+use trimtab_ir::curve::peak_of;
+use trimtab_ir::{Graph, Key, Load, MapOp, NodeId, Shape};
 use trimtab_model::{ContainerId, ObjectId};
 
 use super::{Bend, Pressure};
@@ -14,35 +15,6 @@ use crate::{Channel, Move};
 /// Indices are kept in fours, which one instruction can add and compare.
 const LANES: usize = 4;
 type Chunk = [f64; LANES];
-/// The most values that are kept for all places together.
-const MOST_CELLS: usize = 1 << 25;
-
-/// The loads of which `node` is the largest at each key, if they are alike but for their sizes, and none is negative.
-pub(crate) fn peak_of(graph: &Graph, node: NodeId) -> Option<Vec<&Load>> {
-    let (mut pending, mut loads) = (vec![node], Vec::<&Load>::new());
-    while let Some(part) = pending.pop() {
-        match graph.node(part) {
-            &Node::Zip(ZipOp::Max, a, b)
-                if (loads.len() + pending.len()) * graph.keys(graph.shape(node)) < MOST_CELLS =>
-            {
-                pending.extend([b, a])
-            }
-            Node::Constant(_) if graph.range(part) == Interval::ZERO => {}
-            Node::Load(load)
-                if load.counting == Counting::After
-                    && load.groups.is_none()
-                    && load.place_axis.is_some_and(|axis| Shape::Line(axis) == graph.shape(node))
-                    && !matches!(load.sizes, Sizes::ByPlace(_))
-                    && graph.range(part).low >= 0.0
-                    && loads.first().is_none_or(|first| Arc::ptr_eq(&first.place_of, &load.place_of)) =>
-            {
-                loads.push(load)
-            }
-            _ => return None,
-        }
-    }
-    (loads.len() > 1).then_some(loads)
-}
 
 #[derive(Debug)]
 pub(crate) struct VectorPlan {
@@ -65,7 +37,7 @@ pub(crate) struct VectorPlan {
 impl VectorPlan {
     /// `node` must be one that [`peak_of`] takes.
     pub fn new(graph: &Graph, node: NodeId, pieces: Vec<(Piece, Channel)>) -> Option<Self> {
-        let (loads, shape) = (peak_of(graph, node)?, graph.shape(node));
+        let (loads, shape) = (Vec::from_iter(peak_of(graph, node)?.into_iter().map(|part| part.1)), graph.shape(node));
         let (keys, width) = (graph.keys(shape), loads.len().div_ceil(LANES));
         let (mut bands, mut sizes, mut row) = (Vec::new(), Vec::new(), vec![Chunk::default(); width]);
         for object in (0..graph.objects() as u32).map(ObjectId) {

@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use trimtab_backend::Cancel;
+
 use super::epoch::{agree, all_containers, confine};
 use super::merge::{Leg, Merged, merge};
 use super::regions::Blocks;
@@ -32,6 +34,8 @@ struct Part {
     began: Instant,
     away_at_start: usize,
     strategy: Box<dyn Strategy>,
+    /// Raised when another state has finished the round for all.
+    is_needless: Cancel,
 }
 
 impl Round<'_> {
@@ -48,6 +52,7 @@ impl Round<'_> {
                 start,
                 away_at_start: state.engine.placement().away().len(),
                 strategy,
+                is_needless: Cancel::new(),
             }
         })
     }
@@ -67,7 +72,8 @@ impl Round<'_> {
     fn run(&self, at: usize, state: &mut SearchState, part: &mut Part, until: f64) -> bool {
         loop {
             let progress = part.budget.used(state.spent.since(part.start));
-            if progress >= 1.0 || self.is_due(state, part) || (self.is_done)(state) || part.strategy.is_finished() {
+            let is_out = progress >= 1.0 || part.is_needless.is_cancelled() || self.is_due(state, part);
+            if is_out || (self.is_done)(state) || part.strategy.is_finished() {
                 return true;
             }
             if progress >= until {
@@ -81,8 +87,14 @@ impl Round<'_> {
     /// Each state follows its own style.
     pub fn apart(&self, workers: &mut Workers, styles: &[Style]) {
         let mut parts = self.begin(workers, styles);
+        // Where the clock decides anyway, a state that has nothing left to gain need not wait for the others.
+        let (is_timed, part_done) = (self.budget.is_last && self.budget.evaluations.is_none(), Cancel::new());
+        parts.iter_mut().for_each(|part| part.is_needless = part_done.clone());
         workers.each_with(&mut parts, |at, state, part| {
             self.run(at, state, part, 1.0);
+            if is_timed && (self.is_done)(state) {
+                part_done.cancel();
+            }
         });
     }
 

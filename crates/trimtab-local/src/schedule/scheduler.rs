@@ -17,6 +17,8 @@ pub(crate) struct Scheduler {
     pub work: u64,
     pub prices: Option<Arc<Prices>>,
     priced_at: u64,
+    /// Whether the bound that needs no prices is known.
+    pub is_counted: bool,
     rounds: u32,
     has_raced: bool,
     /// The share that the last round took off the value.
@@ -44,6 +46,7 @@ impl Scheduler {
             work,
             prices: None,
             priced_at: 0,
+            is_counted: false,
             rounds: 0,
             has_raced: false,
             last_gain: 0.0,
@@ -110,7 +113,7 @@ impl Scheduler {
             (true, _) if self.work > COSTLY_WORK && self.is_barren() => BARREN_ROUNDS,
             (true, _) => STALE_ROUNDS,
         };
-        (has_no_limit && is_close && self.stale > 0) || (self.stale >= patience && self.work > CONVERGED_WORK)
+        (has_no_limit && is_close) || (self.stale >= patience && self.work > CONVERGED_WORK)
     }
 
     fn is_barren(&self) -> bool {
@@ -118,8 +121,8 @@ impl Scheduler {
     }
 
     /// Whether it is time to find the prices, before a round of `work`.
-    pub fn wants_prices(&self, work: u64) -> bool {
-        let needed = if self.rounds >= 2 { PRICED_WORK } else { CONCLUSIVE_WORK };
+    pub fn wants_prices(&self, work: u64, is_last: bool) -> bool {
+        let needed = if self.rounds >= 2 || is_last { PRICED_WORK } else { CONCLUSIVE_WORK };
         match &self.prices {
             None => work >= needed * self.objects,
             Some(prices) => !prices.is_settled && work >= REPRICING * self.priced_at,
@@ -133,7 +136,7 @@ impl Scheduler {
 
     /// A higher focus has gained, which may have undone this one's work, and has outdated its prices.
     pub fn unsettle(&mut self) {
-        (self.stale, self.barren, self.prices) = (0, 0, None);
+        (self.stale, self.barren, self.prices, self.is_counted) = (0, 0, None, false);
     }
 
     /// Whether a round of this much work shows which of two styles is the better.
@@ -171,11 +174,15 @@ impl Scheduler {
             return vec![SHAKE; count];
         }
         let has_rival_gained = self.stale == 0 && self.styles[0] != first_choice;
-        let is_patient = first_choice.needs_patience && !(has_rival_gained && first_choice.skips_descent);
+        let can_run = count > 1 || first_choice.sharing != Sharing::None;
+        let is_patient = first_choice.needs_patience && can_run && !(has_rival_gained && first_choice.skips_descent);
         // The others try the runners-up. The last round is so much longer that the first choice may win it after all.
         let style = |at: usize| {
             let style = match (is_last, at) {
                 (true, 0) if is_patient => first_choice,
+                (true, 1) if is_patient && first_choice.sharing == Sharing::None => {
+                    self.suitable[1 % self.suitable.len()]
+                }
                 // A second try of a style that has no settings to vary would be worth less than another style.
                 (true, 1) if first_choice == self.styles[0] && first_choice.sharing == Sharing::None => {
                     self.styles[1 % self.styles.len()]

@@ -164,6 +164,12 @@ impl SearchState {
         self.engine.program().graph().terms().iter().filter(|term| Focus::Level(term.level) == self.focus).count() == 1
     }
 
+    /// The levels above one that have nothing.
+    pub fn zeros_above(&self, level: usize) -> Vec<usize> {
+        let is_zero = |&above: &usize| self.engine.total(Channel::level(above)) <= self.noise(Channel::level(above));
+        self.scales.levels.iter().copied().take_while(|&above| above < level).filter(is_zero).collect()
+    }
+
     /// How much the rest would gain if the object were gone.
     pub fn blame(&mut self, object: ObjectId) -> f64 {
         self.spent.work += self.work.rest / 2 + 1;

@@ -53,6 +53,14 @@ pub(super) const SOFT_FIRST: Style = Style {
 pub(super) const SOFT: Style =
     Style { suits: |focus| !focus.favours_softening() && focus.has_prices_on_limits, ..SOFT_FIRST };
 
+/// Prices say where nearly every object belongs, which many steps would be needed to find out.
+pub(super) const FROM_PRICES: Style = Style {
+    name: "anneal from prices",
+    suits: |focus| focus.is_far_from_prices,
+    starts_from_prices: true,
+    ..SOFT_FIRST
+};
+
 fn start(state: &mut SearchState, terms: Terms) -> Box<dyn Strategy> {
     Box::new(Annealer::new(state, terms.focus, terms.heat, terms.work / STEP_WORK))
 }

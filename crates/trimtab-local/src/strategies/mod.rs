@@ -7,6 +7,7 @@ mod division;
 mod lower_peak;
 mod multilevel;
 mod openings;
+mod patterns;
 mod reopen;
 mod repair;
 mod shake;
@@ -16,6 +17,7 @@ mod thermostat;
 
 pub(crate) use anneal::{DESCENT, POLISH};
 pub(crate) use construct::{CONSTRUCT, CONSTRUCT_HASTILY};
+pub(crate) use openings::Openings;
 pub(crate) use shake::SHAKE;
 pub(crate) use strategy::{Sharing, Strategy, Style};
 pub(crate) use survey::Survey;
@@ -23,12 +25,14 @@ pub(crate) use survey::Survey;
 /// The styles that rounds choose among. Of those that suit a focus, the earlier are tried first.
 pub(crate) const STYLES: &[Style] = &[
     multilevel::MULTILEVEL,
+    patterns::PATTERNS,
     reopen::REOPEN_FIRST,
     anneal::LOOSE_FIRST,
     reopen::REOPEN,
     close::CLOSE,
     repair::REPAIR,
     anneal::MOLTEN,
+    anneal::FROM_PRICES,
     anneal::SOFT_FIRST,
     lower_peak::LOWER_PEAK,
     anneal::PLAIN_FIRST,

@@ -1,5 +1,8 @@
 //! What a strategy is, and what the scheduler knows of it.
 
+use trimtab_eval::Move;
+use trimtab_model::ObjectId;
+
 use super::survey::Survey;
 use crate::params::strategy::{HIGHEST_RATE, VARIATION};
 use crate::random::Random;
@@ -73,6 +76,8 @@ pub(crate) struct Style {
     pub needs_patience: bool,
     /// Whether it takes steps that no descent can, so that none need come before it.
     pub skips_descent: bool,
+    /// Whether it starts with each object where the prices say, whatever that breaks.
+    pub starts_from_prices: bool,
     /// With less work than this for each object it may not get to its end, so a race that it loses does not count.
     pub telling_work: u64,
 }
@@ -95,12 +100,20 @@ impl Style {
             sharing,
             needs_patience: false,
             skips_descent: false,
+            starts_from_prices: false,
             telling_work: 0,
         }
     }
 
     pub fn begin(&self, state: &mut SearchState, focus: Focus, work: f64) -> Box<dyn Strategy> {
-        (self.start)(state, Terms { focus, heat: self.heat, work })
+        let strategy = (self.start)(state, Terms { focus, heat: self.heat, work });
+        if let Some(prices) = state.prices.clone().filter(|_| self.starts_from_prices) {
+            let cheapest =
+                |&object: &ObjectId| Some(Move { object, to: *prices.preferences.row(object.index()).first()? });
+            state.force(&Vec::from_iter(state.structure.movable.iter().filter_map(cheapest)));
+            state.hotspots.survey(state.engine.screen());
+        }
+        strategy
     }
 
     /// The same with other settings, as no one setting suits all problems.

@@ -3,8 +3,8 @@
 use trimtab_eval::{Bend, Channel, Lane};
 use trimtab_ir::Sizes;
 
-use super::openings::Openings;
-use crate::params::survey::{CHOOSING_WORK, LARGE_OBJECT, MELTING_WORK, NEAR_BOUND};
+use super::openings::{Openings, packer};
+use crate::params::survey::{CHOOSING_WORK, FAR_FROM_BOUND, LARGE_OBJECT, MELTING_WORK, NEAR_BOUND};
 use crate::state::{Focus, SearchState, is_charge_on, is_hinge};
 
 pub(crate) struct Survey {
@@ -27,9 +27,13 @@ pub(crate) struct Survey {
     pub has_openings: bool,
     pub has_choice_of_openings: bool,
     pub has_only_openings: bool,
+    /// Whether those are of few kinds, the objects of few classes, and the round long.
+    pub may_use_patterns: bool,
     /// Whether the round is long enough to start afresh, and some object so large that room for it does not come
     /// about by chance.
     pub may_melt: bool,
+    /// Whether the prices see all the costs and limits, and promise much more than the assignment has.
+    pub is_far_from_prices: bool,
     /// Whether the prices tell the whole story, or most of it. They know nothing of the rest.
     are_prices_apt: bool,
 }
@@ -42,7 +46,7 @@ impl Survey {
         let has_hinges = own.any(|(lane, bend)| is_hinge(bend) && !is_charged(lane, bend));
         let (openings, work) = (Openings::of(state), work as f64 / objects.max(1) as f64);
         let has_likes = state.structure.preferences.iter().any(|it| it.is_by_container());
-        let gap = state.prices.as_ref().and_then(|prices| prices.gap);
+        let gap = state.prices.as_ref().map(|prices| state.engine.total(channel) - prices.bound);
         let is_near_bound = gap.is_some_and(|gap| gap < NEAR_BOUND * state.engine.total(channel).abs());
         let program = state.engine.program();
         let has_lane_limits = screen.bends().any(|(_, bend)| bend.is_limit() && is_hinge(bend));
@@ -61,7 +65,14 @@ impl Survey {
                 .as_ref()
                 .is_some_and(|it| it.is_by_container() && (it.are_unequal() || has_likes)),
             has_only_openings: openings.is_some() && state.is_one_term(),
+            may_use_patterns: openings.is_some() && work >= MELTING_WORK && packer(state).is_some(),
             may_melt: has_hinges && work >= MELTING_WORK && has_large_objects(state),
+            is_far_from_prices: has_likes
+                && openings.is_none()
+                && !program.is_off_lanes(channel)
+                && !program.is_off_lanes(Channel::EXCESS)
+                && has_prices_on_limits(state)
+                && gap.is_some_and(|gap| gap > FAR_FROM_BOUND * state.engine.total(channel).abs()),
             are_prices_apt: !state.rest_matters() && (!program.is_off_lanes(Channel::EXCESS) || is_near_bound),
         }
     }

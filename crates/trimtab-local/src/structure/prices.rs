@@ -8,8 +8,10 @@ use trimtab_model::ContainerId;
 pub(crate) struct Prices {
     /// By lane and bend, which has the same position with a guide, as those come last: a price for each key, or none.
     pub by_bend: Vec<Vec<Vec<f64>>>,
-    /// How far the focus can at most fall, unless a level above it gets worse than it is now.
-    pub gap: Option<f64>,
+    /// The same as the relaxation has them, to go on from.
+    pub by_row: Vec<f64>,
+    /// The bound that they give on the graph that is searched.
+    pub bound: f64,
     /// Whether more work would not have improved them.
     pub is_settled: bool,
     /// Object → its cheapest places at these prices, in order.

@@ -23,11 +23,31 @@ fn a_packing_with_no_host_to_spare_is_proved() {
 }
 
 #[test]
-fn a_packing_that_must_waste_room_is_not() {
+fn a_packing_that_must_waste_room_is_proved_by_counting_large_tasks() {
     // Pooled, twenty tasks of 6 need twelve hosts; but no two share one.
     let solved = solve(&packing(&[6.0; 20]));
-    assert_eq!((solved.answer.status, solved.objective()), (Status::Feasible, &[20.0][..]));
-    assert_eq!(solved.answer.bound, [12.0]);
+    assert_eq!((solved.answer.status, solved.objective()), (Status::Optimal, &[20.0][..]));
+}
+
+#[test]
+fn a_peak_is_proved_at_the_mean_or_at_the_largest_task() {
+    let peak = json!({"minimizeNthLargestUtilizationSpec": {"scope": "host", "dimension": "cpu"}});
+    for (largest, best) in [(2.0, 9.0), (14.0, 14.0)] {
+        // With a task of 2 more, 82 in all lies on ten hosts.
+        let mut hosts = vec![vec![]; 10];
+        hosts[0] = [vec![1.0; 80], vec![largest]].concat();
+        let solved = solve(&fleet(&hosts, json!({"containerDimensions": {"cpu": {"default": 1}}, "goals": [peak]})));
+        assert_eq!((solved.answer.status, solved.objective()), (Status::Optimal, &[best][..]));
+    }
+}
+
+#[test]
+fn mending_takes_a_whole_number_of_moves_from_each_host() {
+    // Each of 30 hosts is 5 over, so two tasks of 4 must leave it, where splitting them would take one and a quarter.
+    let hosts = [vec![vec![4.0; 10]; 30], vec![vec![]; 200]].concat();
+    let rest = json!({"containerDimensions": {"cpu": {"default": 35}}, "constraints": [fits()], "goals": [churn()]});
+    let solved = solve(&fleet(&hosts, rest));
+    assert_eq!((solved.answer.status, solved.objective()), (Status::Optimal, &[60.0][..]));
 }
 
 #[test]

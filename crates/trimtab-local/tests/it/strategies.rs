@@ -98,3 +98,44 @@ fn gangs_are_placed_whole_in_one_rack_each() {
     let solved = solve_with(&fleet(&vec![vec![]; 400], rest), &Run::default().with_iterations(100_000));
     assert_eq!((solved.answer.status, solved.answer.final_score.unplaced), (Status::Optimal, 0.0));
 }
+
+#[test]
+fn pods_that_start_scattered_end_whole_on_hosts_that_they_fill() {
+    // Each of 100 hosts holds exactly one pod of five, and starts with one task from each of five pods.
+    let pod = |pod: usize| json!((0..5).map(|at| format!("t{}", (pod + at) % 100 * 5 + at)).collect::<Vec<_>>());
+    let rest = json!({
+        "partitions": {"pod": (0..100).map(|at| (format!("p{at}"), pod(at))).collect::<Map<_, _>>()},
+        "containerDimensions": {"cpu": {"default": 5}},
+        "constraintPolicy": "HARD",
+        "constraints": [fits(), {"moveGroupSpec": {"partitionName": "pod"}}],
+    });
+    let solved = solve_with(&fleet(&vec![vec![1.0; 5]; 100], rest), &Run::default().with_iterations(100_000));
+    assert_eq!(solved.answer.status, Status::Optimal);
+}
+
+#[test]
+fn tasks_that_are_allowed_on_few_hosts_find_them_at_once() {
+    // 40 tasks start on hosts without a GPU, and only the last four of 2,000 have any.
+    let hosts: Vec<_> = (0..2000).map(|host| vec![1.0; usize::from(host < 40)]).collect();
+    let room: Map<_, _> = (1996..2000).map(|host| (format!("h{host}"), json!(10))).collect();
+    let rest = json!({
+        "containerDimensions": {"cpu": {"default": 0, "values": room}},
+        "constraintPolicy": "HARD",
+        "constraints": [fits()],
+    });
+    let solved = solve_with(&fleet(&hosts, rest), &Run::default().with_iterations(1000));
+    assert_eq!(solved.answer.status, Status::Optimal);
+}
+
+#[test]
+fn tasks_that_fill_hosts_exactly_in_threes_are_packed_so() {
+    let triple = |at: u32| {
+        let (first, second) = (380 + at * 37 % 111, 250 + at * 53 % 31);
+        [first, second, 1000 - first - second].map(|size| vec![f64::from(size)])
+    };
+    let rest =
+        json!({"containerDimensions": {"cpu": {"default": 1000}}, "constraints": [fits()], "goals": [fewest_hosts()]});
+    let run = Run::default().with_iterations(20_000_000).with_threads(2);
+    let solved = solve_with(&fleet(&Vec::from_iter((0..30).flat_map(triple)), rest), &run);
+    assert_eq!((solved.answer.status, solved.objective()), (Status::Optimal, &[30.0][..]));
+}

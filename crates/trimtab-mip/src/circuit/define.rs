@@ -1,7 +1,10 @@
 //! The rows that hold a variable to one side of its definition.
 
+use std::rc::Rc;
+
 use trimtab_ir::{Interval, MapOp, TOLERANCE};
 
+use super::linear::Cut;
 use super::products::FEW;
 use super::ranks::ranked_range;
 use super::{Circuit, Definition, Linear, VarId};
@@ -30,7 +33,7 @@ impl Circuit {
             (Definition::Count(_) | Definition::Among { .. } | Definition::Waterline(_), _) => Vec::new(),
             (Definition::Nth(items, 0), _) if side == Side::AtLeast || items.len() == 1 => {
                 // The variable's range takes care of the constants.
-                items.iter().filter(|item| item.sum.is_some()).cloned().collect()
+                items.iter().filter(|item| item.sum.is_some()).cloned().chain(chord_over_corner(&items)).collect()
             }
             (Definition::Nth(items, rank), _) => return Ok(self.define_nth(var, &items, rank, side)),
             (Definition::Top(items, count), Side::AtLeast) => vec![self.top_by_waterline(var, &items, count)],
@@ -128,4 +131,20 @@ impl Circuit {
         let name = if let MapOp::Power(exponent) = op { format!("the power {exponent}") } else { "the square".into() };
         expanded.map(|value| vec![value]).ok_or(format!("{name} of a value that varies finely"))
     }
+}
+
+/// Where two lines of one sum cross between two of its values, the chord that joins those. Without it a solver takes a
+/// load of whole sizes to be exactly at a mean of 10.5, and must try every assignment to learn that none is.
+fn chord_over_corner(items: &[Linear]) -> Option<Linear> {
+    let [a, b] = items else { return None };
+    let (line, other) = if a.sum.is_some() { (a, b) } else { (b, a) };
+    let sum = line.sum.as_ref().filter(|&own| other.sum.as_ref().is_none_or(|sum| Rc::ptr_eq(own, sum)))?;
+    let slope = if other.sum.is_some() { other.factor / line.factor } else { 0.0 };
+    let offset = other.constant - slope * line.constant;
+    let corner = offset / (1.0 - slope);
+    let Cut { below, above } = line.cut(corner);
+    let (height, share) = (|at: f64| at.max(slope * at + offset), (corner - below) / (above - below));
+    // A chord that hardly cuts anything off would only trouble a solver's tolerances.
+    let is_useful = (1e-3..1.0 - 1e-3).contains(&share) && sum.largest <= 1e6 * sum.grain;
+    is_useful.then(|| (line.clone() - below) * ((height(above) - height(below)) / (above - below)) + height(below))
 }

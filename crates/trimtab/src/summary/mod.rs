@@ -1,5 +1,6 @@
 //! An account of an assignment, for a person.
 
+mod gap;
 mod loads;
 mod placing;
 mod plan;
@@ -10,7 +11,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 pub use plan::PlanSummary;
-use text::{counted, number, percent, roughly};
+use text::{counted, number, roughly};
 use trimtab_model::{ContainerId, Problem, Score, Solution, Status, StopReason};
 
 /// An account of an assignment for a person, to be printed with `{}`. Its wording may change between releases.
@@ -94,6 +95,7 @@ impl<'a> Summary<'a> {
     fn write_search(f: &mut fmt::Formatter<'_>, solution: &Solution) -> fmt::Result {
         let ending = match solution.stop_reason {
             StopReason::Proved => "finished with a proof",
+            StopReason::Converged if gap::is_small(solution) => "stopped with little left to gain",
             StopReason::Converged => "stopped improving",
             StopReason::TimeLimit => "reached the time limit",
             StopReason::Iterations => "reached the limit of evaluations",
@@ -111,27 +113,6 @@ impl<'a> Summary<'a> {
         }
         writeln!(f, ".")
     }
-
-    /// Says how much is left to gain on the first level that has not met its bound.
-    fn write_gap(f: &mut fmt::Formatter<'_>, solution: &Solution) -> fmt::Result {
-        if solution.stop_reason == StopReason::Proved || !solution.final_score.feasible {
-            return Ok(());
-        }
-        let objective = &solution.final_score.objective;
-        for (level, (&value, &bound)) in objective.iter().zip(&solution.bound).enumerate() {
-            let what = if objective.len() == 1 { "The objective".into() } else { format!("Level {level}") };
-            if value - bound <= 1e-6 * value.abs() {
-                writeln!(f, "{what} is as low as it can be.")?;
-            } else if bound == 0.0 {
-                // That a cost cannot be negative is no news.
-                break;
-            } else {
-                let gap = percent((value - bound) / value.abs().max(bound.abs()));
-                return writeln!(f, "{what} cannot fall below {}: a gap of {gap}.", number(bound));
-            }
-        }
-        Ok(())
-    }
 }
 
 impl fmt::Display for Summary<'_> {
@@ -146,7 +127,7 @@ impl fmt::Display for Summary<'_> {
         text::table(f, &self.constraint_rows())?;
         text::table(f, &self.goal_rows())?;
         if let Some(solution) = self.solution {
-            Self::write_gap(f, solution)?;
+            self.write_gap(f, solution)?;
         }
         text::table(f, &self.load_rows())?;
         if self.states.len() > 1 {

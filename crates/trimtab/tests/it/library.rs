@@ -42,6 +42,24 @@ fn a_users_backend_is_rescored_and_its_gap_is_shown() {
 }
 
 #[test]
+fn a_gap_is_given_in_hosts_where_it_counts_them_and_not_at_all_where_it_is_wide() {
+    let mut fewest = fleet(10.0, &[&[1.0, 1.0], &[1.0], &[1.0], &[1.0], &[1.0], &[1.0]]);
+    fewest["goals"] = serde_json::json!([{"minimizeContainersSpec": {"scope": "host"}, "weight": 2}]);
+    let problem = problem(&fewest);
+    let summary = |bound| {
+        let solution = trimtab::solve_with(&problem, &Nudge(bound), &Options::default()).unwrap();
+        Summary::new(&problem, &solution).to_string()
+    };
+    assert!(
+        summary(8.0).contains("At most 2 more hosts could be freed. The objective cannot fall below 8"),
+        "{}",
+        summary(8.0)
+    );
+    assert!(!summary(2.0).contains("cannot fall below"));
+    assert!(summary(11.99).contains("stopped with little left to gain"));
+}
+
+#[test]
 fn a_search_goes_on_from_a_start_and_counts_moves_from_the_problems_own() {
     let problem = problem(&balanced(fleet(10.0, &[&[2.0, 4.0, 6.0], &[]])));
     let even = [0, 0, 1].map(ContainerId);

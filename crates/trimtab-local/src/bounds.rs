@@ -1,45 +1,43 @@
-//! Lower bounds on the objective.
+//! The lower bounds that are known of each level, and when they are met.
 //!
-//! An engine's totals drift, so they only say when to look. Every bound and every proof rests on a score from scratch.
+//! An engine's totals drift, so they only say when to look. Every proof rests on a score from scratch.
 
-mod cover;
-
-pub(crate) use cover::covering_gap;
 use trimtab_eval::Channel;
-use trimtab_ir::{Assessment, Graph, Values};
+use trimtab_ir::{Assessment, Graph};
 
-use crate::params::bound::{CANCELLATION, ROUNDING, STOPPING_GAP};
+use crate::params::bounds::{ROUNDING, STOPPING_GAP};
 use crate::state::{Focus, SearchState};
 
 #[derive(Clone, Debug)]
 struct LevelBound {
     /// Each term at the least that its range allows.
     plain: f64,
-    /// A better bound, which holds while no level above is worse than in the score listed with it.
-    raised: Option<(f64, Assessment)>,
+    /// A better bound, which holds while the levels above that are listed with it are 0.
+    raised: Option<(f64, Vec<usize>)>,
     /// A difference that is only rounding.
     noise: f64,
 }
 
 /// For each level, a value that it cannot fall below unless a level above it gets worse.
 #[derive(Clone, Debug)]
-pub(crate) struct Bounds<'a> {
-    graph: &'a Graph,
+pub(crate) struct Bounds {
     levels: Vec<LevelBound>,
 }
 
-impl<'a> Bounds<'a> {
-    pub fn of(graph: &'a Graph) -> Self {
+impl Bounds {
+    pub fn of(graph: &Graph) -> Self {
         let noise = |level| ROUNDING * graph.finest_term(level).unwrap_or(0.0);
         let of_level = |level| LevelBound { plain: graph.least_value(level), raised: None, noise: noise(level) };
-        Self { graph, levels: (0..graph.levels()).map(of_level).collect() }
+        Self { levels: (0..graph.levels()).map(of_level).collect() }
     }
 
     /// The best bound on a level. `is_within(above, value)` says whether a level above it is at most `value`.
     fn given(&self, level: usize, is_within: impl Fn(usize, f64) -> bool) -> f64 {
-        let holds = |then: &Assessment| (0..level).all(|at| is_within(at, then.objective[at] + then.rounding(at)));
         let LevelBound { plain, raised, .. } = &self.levels[level];
-        raised.as_ref().filter(|raised| holds(&raised.1)).map_or(*plain, |raised| raised.0)
+        raised
+            .as_ref()
+            .filter(|raised| raised.1.iter().all(|&above| is_within(above, 0.0)))
+            .map_or(*plain, |raised| raised.0)
     }
 
     /// The best bound on a level that seems to hold where `state` is.
@@ -53,18 +51,10 @@ impl<'a> Bounds<'a> {
         if let Focus::Level(level) = focus { self.at(state, level) } else { 0.0 }
     }
 
-    /// Takes note that a level can fall by `gap` at most, while no level above is worse than where `state` is.
-    pub fn raise(&mut self, state: &SearchState, level: usize, gap: Option<f64>) {
-        let (channel, known) = (Channel::level(level), self.at(state, level));
-        let total = state.engine.total(channel);
-        let Some(gap) = gap.filter(|gap| total - gap > known + 2.0 * CANCELLATION * total.abs()) else { return };
-        let score = Values::new(self.graph, state.engine.placement().assignment()).assess();
-        let value = score.objective[level];
-        // A whole number less another is exact.
-        let is_exact = value.fract() == 0.0 && gap.fract() == 0.0 && CANCELLATION * value.abs() < 1.0;
-        let bound = value - gap - if is_exact { 0.0 } else { score.rounding(level) + CANCELLATION * value.abs() };
-        if score.feasible && bound > known {
-            self.levels[level].raised = Some((bound, score));
+    /// Takes note of a bound on a level, which holds while the levels in `zeros` are 0, as they are where `state` is.
+    pub fn raise(&mut self, state: &SearchState, level: usize, bound: f64, zeros: &[usize]) {
+        if bound > self.at(state, level) {
+            self.levels[level].raised = Some((bound, zeros.to_vec()));
         }
     }
 

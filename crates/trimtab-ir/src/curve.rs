@@ -1,14 +1,23 @@
-//! Recognising an expression as a piecewise function of one family.
+//! Taking a sum apart into piecewise functions, each of one family.
+
+#![allow(missing_docs, reason = "it is for the evaluator and the bounds, and hidden from users")]
+
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use trimtab_ir::{Expr, MapOp, Node, NodeId, ZipOp};
+
+use crate::{Counting, Expr, Fold, Graph, Interval, Load, MapOp, Node, NodeId, Route, Shape, Sizes, ZipOp};
 
 /// A kernel walks its pieces for every cell, so a longer curve is better left as a formula.
 const MAX_PIECES: usize = 16;
+/// The most values that are kept for all places of a vector together.
+const MOST_CELLS: usize = 1 << 25;
+/// Shared sums can unfold exponentially, so only this many parts of one sum are followed.
+const MAX_PARTS: usize = 1024;
 
 /// `gain × max(op(scale × x + shift), floor)`, where all but `x` are constants.
 #[derive(Clone, Copy)]
-pub(super) struct Bend<'g> {
+pub struct Bend<'g> {
     /// `None` is the identity.
     pub op: Option<MapOp>,
     pub scale: Expr<'g>,
@@ -19,10 +28,10 @@ pub(super) struct Bend<'g> {
 
 /// A sum of bends of the family `source`, plus a constant.
 #[derive(Clone)]
-pub(super) struct Curve<'g> {
+pub struct Curve<'g> {
     pub source: NodeId,
     pub bends: Vec<Bend<'g>>,
-    offset: Expr<'g>,
+    pub offset: Expr<'g>,
 }
 
 impl<'g> Curve<'g> {
@@ -83,7 +92,7 @@ impl<'g> Curve<'g> {
 
 /// Finds curves, and remembers them, as nodes are shared.
 #[derive(Default)]
-pub(super) struct Curves<'g> {
+pub struct Curves<'g> {
     known: FxHashMap<NodeId, Option<Curve<'g>>>,
 }
 
@@ -121,20 +130,80 @@ impl<'g> Curves<'g> {
             ZipOp::Divide => varying.times(1.0 / constant),
             ZipOp::Max => varying.plus(-constant).mapped(MapOp::Positive)?.plus(constant),
             ZipOp::Min => varying.negated().plus(constant).mapped(MapOp::Positive)?.negated().plus(constant),
-            _ => return None,
         })
     }
 }
 
-pub(super) fn node_of(expr: Expr<'_>) -> Node {
+pub fn node_of(expr: Expr<'_>) -> Node {
     expr.builder().inspect(|graph| graph.node(expr.node()).clone())
 }
 
-pub(super) fn is_constant(expr: Expr<'_>) -> bool {
+pub fn is_constant(expr: Expr<'_>) -> bool {
     expr.builder().inspect(|graph| graph.is_constant(expr.node()))
 }
 
 /// Whether it is the peak of a vector of loads.
-pub(super) fn is_peak(expr: Expr<'_>) -> bool {
-    expr.builder().inspect(|graph| crate::screen::peak_of(graph, expr.node()).is_some())
+pub fn is_peak(expr: Expr<'_>) -> bool {
+    expr.builder().inspect(|graph| peak_of(graph, expr.node()).is_some())
+}
+
+/// The loads of which `node` is the largest at each key, if they are alike but for their sizes, and none is negative.
+pub fn peak_of(graph: &Graph, node: NodeId) -> Option<Vec<(NodeId, &Load)>> {
+    let (mut pending, mut loads) = (vec![node], Vec::<(NodeId, &Load)>::new());
+    while let Some(part) = pending.pop() {
+        match graph.node(part) {
+            &Node::Zip(ZipOp::Max, a, b)
+                if (loads.len() + pending.len()) * graph.keys(graph.shape(node)) < MOST_CELLS =>
+            {
+                pending.extend([b, a])
+            }
+            Node::Constant(_) if graph.range(part) == Interval::ZERO => {}
+            Node::Load(load)
+                if load.counting == Counting::After
+                    && load.groups.is_none()
+                    && load.place_axis.is_some_and(|axis| Shape::Line(axis) == graph.shape(node))
+                    && !matches!(load.sizes, Sizes::ByPlace(_))
+                    && graph.range(part).low >= 0.0
+                    && loads.first().is_none_or(|first| Arc::ptr_eq(&first.1.place_of, &load.place_of)) =>
+            {
+                loads.push((part, load))
+            }
+            _ => return None,
+        }
+    }
+    (loads.len() > 1).then_some(loads)
+}
+
+/// Offers the sum of `factor × expr` over the keys of `expr` to `take`, or else its parts, and gives those that it
+/// refuses, each with its factor. A factor is a constant that has no other axes than its part.
+pub fn spread<'g>(
+    expr: Expr<'g>,
+    factor: Expr<'g>,
+    mut take: impl FnMut(Expr<'g>, Expr<'g>) -> bool,
+) -> Vec<(Expr<'g>, Expr<'g>)> {
+    let at = |node| expr.builder().expr(node);
+    let (mut pending, mut refused, mut visits) = (vec![(expr, factor)], Vec::new(), 0);
+    while let Some((expr, factor)) = pending.pop() {
+        visits += 1;
+        if factor.is_zero() || take(expr, factor) {
+            continue;
+        }
+        let parts = match node_of(expr) {
+            _ if visits > MAX_PARTS => vec![],
+            Node::Fold(Fold::Sum, Route::All | Route::Keep(_), x) => vec![(at(x), factor)],
+            Node::Zip(ZipOp::Add, a, b) => vec![(at(b), factor), (at(a), factor)],
+            Node::Zip(ZipOp::Subtract, a, b) => vec![(at(b), -factor), (at(a), factor)],
+            Node::Zip(ZipOp::Multiply, x, c) | Node::Zip(ZipOp::Multiply, c, x) if is_constant(at(c)) => {
+                vec![(at(x), factor * at(c))]
+            }
+            Node::Zip(ZipOp::Divide, x, c) if is_constant(at(c)) => vec![(at(x), factor / at(c))],
+            _ => vec![],
+        };
+        refused.extend(parts.is_empty().then_some((expr, factor)));
+        for (part, factor) in parts {
+            let repeated = expr.shape().axes().filter(|&axis| part.shape().side_of(axis).is_none());
+            pending.push((part, repeated.fold(factor, |factor, axis| factor.repeat(axis).sum_over(axis))));
+        }
+    }
+    refused
 }
