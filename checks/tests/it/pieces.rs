@@ -1,10 +1,10 @@
-//! A graph that is restricted to a piece, or whose objects are merged, against the whole.
+//! A piece of a graph, and a graph whose objects are merged, against the whole.
 
 use trimtab_checks::claims::is_close;
 use trimtab_checks::graphs::{Extent, assignment, describe, graph};
 use trimtab_checks::problems::{Size, problem};
 use trimtab_checks::{Draw, for_all};
-use trimtab_ir::{Graph, SparseRows, Values};
+use trimtab_ir::{Graph, Limits, SparseRows, Values, Whole};
 use trimtab_model::{ContainerId, ObjectId};
 
 fn piece_scores_as_whole(graph: &Graph, draw: &mut Draw) {
@@ -13,29 +13,35 @@ fn piece_scores_as_whole(graph: &Graph, draw: &mut Draw) {
     let containers = draw.some_of(1, 3, &Vec::from_iter((0..graph.containers() as u32).map(ContainerId)));
     let inside = (0..graph.objects() as u32).map(ObjectId).filter(|object| containers.contains(&base[object.index()]));
     let objects: Vec<_> = inside.rev().filter(|_| !draw.one_in(4)).collect();
-    let piece = graph.restrict(&base, &objects, &containers).unwrap();
-    assert_eq!((piece.objects(), piece.containers()), (objects.len(), containers.len()));
-
-    let widen = |small: &[ContainerId]| {
+    let at_base = Values::new(graph, &base);
+    let piece = Whole::new(&at_base).subproblem(&objects, &containers, Limits::All).unwrap();
+    let scores = |small: &[ContainerId]| {
         let mut whole = base.clone();
-        objects.iter().zip(small).for_each(|(object, at)| whole[object.index()] = containers[at.index()]);
-        whole
+        piece.apply(small, &mut whole);
+        assert!(small != piece.start || whole == base);
+        [(&piece.graph, small), (graph, &whole)].map(|(graph, assignment)| {
+            let values = Values::new(graph, assignment);
+            let broken: f64 = graph.requirements().iter().map(|must| values.broken_keys(must.node)).sum();
+            [values.assess().objective, vec![broken]].concat()
+        })
     };
-    assert_eq!(widen(piece.initial()), base);
+    let [own_start, whole_start] = scores(&piece.start);
     for _ in 0..12 {
         let small = assignment(draw, objects.len(), containers.len());
-        let (found, wanted) = (Values::new(&piece, &small).assess(), Values::new(graph, &widen(&small)).assess());
-        let levels_agree = found.objective.iter().zip(&wanted.objective).all(|(&a, &b)| is_close(a, b, b.abs()));
+        let [own, whole] = scores(&small);
+        let agrees = |at: usize| {
+            is_close(own[at] - own_start[at], whole[at] - whole_start[at], whole[at].abs() + whole_start[at].abs())
+        };
         assert!(
-            levels_agree && found.feasible == wanted.feasible && piece.levels() == graph.levels(),
-            "{found:?} is not {wanted:?}\n{objects:?} at {small:?} of {containers:?} around {base:?}\n{}",
+            own.len() == whole.len() && (0..own.len()).all(agrees),
+            "{own_start:?} to {own:?} is not as {whole_start:?} to {whole:?}\n{objects:?} at {small:?} of {containers:?} around {base:?}\n{}",
             describe(graph)
         );
     }
 }
 
 #[test]
-fn a_piece_of_any_nodes_scores_each_assignment_as_the_whole_does() {
+fn a_piece_of_any_nodes_changes_its_score_as_the_whole_does() {
     for_all(500, |draw| {
         let extent = Extent::tiny(draw);
         piece_scores_as_whole(&graph(draw, extent), draw);
@@ -43,7 +49,7 @@ fn a_piece_of_any_nodes_scores_each_assignment_as_the_whole_does() {
 }
 
 #[test]
-fn a_piece_of_a_problem_scores_each_assignment_as_the_whole_does() {
+fn a_piece_of_a_problem_changes_its_score_as_the_whole_does() {
     for_all(300, |draw| piece_scores_as_whole(&problem(draw, Size::Small).graph, draw));
 }
 

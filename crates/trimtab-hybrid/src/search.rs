@@ -1,11 +1,12 @@
 //! Taking turns between the searcher and pieces.
 
+use std::cell::LazyCell;
 use std::time::Instant;
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use trimtab_backend::{Backend, BackendError, Outcome, Progress, Proof, Run, StopReason, check_shape};
-use trimtab_ir::{Assessment, Graph, Values};
+use trimtab_ir::{Assessment, Graph, Limits, Values, Whole};
 use trimtab_model::ContainerId;
 
 use crate::budget::Budget;
@@ -129,24 +130,33 @@ impl Search<'_> {
 
     /// Goes on until `share` of the run has passed, or `patience` pieces in a row have failed. True if any gained.
     fn solve_pieces(&mut self, share: f64, patience: usize) -> bool {
-        let (mut gained, mut in_vain, mut refusals) = (false, 0, 0);
-        let (mut survey, mut shortfall) = (None, None);
-        while self.best.proof == Proof::None && in_vain < patience && refusals < MOST_REFUSALS {
+        let mut gained = false;
+        while self.solve_until_gain(share, patience) {
+            gained = true;
+        }
+        gained
+    }
+
+    /// The whole is surveyed and scored only here, so a piece that gains nothing costs what its own size does.
+    fn solve_until_gain(&mut self, share: f64, patience: usize) -> bool {
+        let (graph, base) = (self.graph, self.best.assignment.clone());
+        // A row that a piece cannot mend by itself would make all its assignments infeasible alike.
+        let aim = if self.standing.assessment.feasible { graph.clone() } else { graph.shortfall() };
+        let surveyed = LazyCell::new(|| (Survey::new(&aim, &base), Whole::new(&Values::new(&aim, &base))));
+        let mut refusals = 0;
+        for _ in 0..patience {
+            if self.best.proof != Proof::None || refusals == MOST_REFUSALS {
+                break;
+            }
             let Some(terms) = self.budget.for_piece(share, self.dice.random()) else {
-                if let Some(limit) = self.limit_reached(share) {
-                    self.best.stop = limit;
-                }
+                self.best.stop = self.limit_reached(share).unwrap_or(self.best.stop);
                 break;
             };
-            let (graph, began) = (self.graph, Instant::now());
-            let attempt = if graph.containers() < 2 || graph.objects().saturating_mul(graph.containers()) <= self.size {
-                self.solve_whole(terms)
-            } else {
-                // A row that is broken outside a piece would make all its assignments infeasible alike.
-                let feasible = self.standing.assessment.feasible;
-                let aim = if feasible { graph } else { &*shortfall.get_or_insert_with(|| graph.shortfall()) };
-                let survey = survey.get_or_insert_with(|| Survey::new(aim, &self.best.assignment));
-                self.solve_piece(aim, survey, &terms)
+            let is_whole = graph.containers() < 2 || graph.objects().saturating_mul(graph.containers()) <= self.size;
+            let (surveyed, began) = ((!is_whole).then(|| &*surveyed), Instant::now());
+            let attempt = match surveyed {
+                Some((survey, whole)) => self.solve_piece(&aim, survey, whole, terms),
+                None => self.solve_whole(terms),
             };
             refusals = if attempt.is_some() { 0 } else { refusals + 1 };
             let Attempt { nodes, is_solved, is_better } = attempt.unwrap_or_default();
@@ -156,12 +166,11 @@ impl Search<'_> {
             } else if self.budget.is_quick(nodes, began.elapsed()) {
                 self.size = (self.size + self.size / 8).min(MOST_SIZE);
             }
-            in_vain += 1;
             if is_better {
-                (gained, in_vain, survey) = (true, 0, None);
+                return true;
             }
         }
-        gained
+        false
     }
 
     /// The limit that leaves no room for a piece, if the pieces had all the rest of the run.
@@ -177,15 +186,14 @@ impl Search<'_> {
     }
 
     /// The proof and the bound of a piece say nothing of the whole, so only its assignment is kept.
-    fn solve_piece(&mut self, aim: &Graph, survey: &Survey, terms: &Run) -> Option<Attempt> {
+    fn solve_piece(&mut self, aim: &Graph, survey: &Survey, whole: &Whole<'_>, terms: Run) -> Option<Attempt> {
         let piece = Chooser { graph: aim, survey, dice: &mut self.dice }.piece(self.size);
-        let small = aim.restrict(&self.best.assignment, &piece.objects, &piece.containers).ok()?;
-        let outcome = ask(self.exact, &small, terms).ok()?;
-        let is_better = outcome.assignment != **small.initial() && {
+        let small = whole.subproblem(&piece.objects, &piece.containers, Limits::All).ok()?;
+        let outcome = ask(self.exact, &small.graph, &terms.with_start(small.start.clone())).ok()?;
+        let [found, before] = [&outcome.assignment, &small.start].map(|it| Standing::of(&small.graph, it));
+        let is_better = found.beats(&before) && {
             let mut assignment = self.best.assignment.clone();
-            for (object, at) in piece.objects.iter().zip(&outcome.assignment) {
-                assignment[object.index()] = piece.containers[at.index()];
-            }
+            small.apply(&outcome.assignment, &mut assignment);
             self.offer(assignment)
         };
         Some(Attempt { nodes: outcome.evaluations, is_solved: outcome.proof != Proof::None, is_better })

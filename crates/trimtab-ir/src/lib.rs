@@ -14,7 +14,7 @@ pub mod lower;
 mod score;
 mod scratch;
 
-pub use build::{Builder, Charge, Expr, LoadOf, Merged, Operand, RowOf, Rows};
+pub use build::{Builder, Charge, Expr, Limits, LoadOf, Merged, Operand, RowOf, Rows, Subproblem, Whole};
 pub use emptying::{plain_load, unwanted_load};
 pub use graph::{
     Axis, AxisId, AxisKind, Constraint, Counting, Family, Fold, Formula, Goal, Graph, Groups, Interval, Key, Load,

@@ -12,6 +12,7 @@ mod moves;
 mod multilevel;
 mod parallel;
 mod params;
+mod pieces;
 mod placing;
 mod pricing;
 mod random;
@@ -31,6 +32,7 @@ use trimtab_ir::Graph;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Local {
     skips_enumeration: bool,
+    cuts_any_size: bool,
 }
 
 impl Local {
@@ -42,7 +44,13 @@ impl Local {
     /// The search alone, even on the smallest problems, so that tests can hold it against their known optima.
     #[doc(hidden)]
     pub fn without_enumeration() -> Self {
-        Self { skips_enumeration: true }
+        Self { skips_enumeration: true, ..Self::default() }
+    }
+
+    /// A search that takes even a small problem in pieces, so that tests of that can be quick.
+    #[doc(hidden)]
+    pub fn in_pieces() -> Self {
+        Self { cuts_any_size: true, ..Self::default() }
     }
 }
 
@@ -52,6 +60,8 @@ impl Backend for Local {
     }
 
     fn solve(&self, graph: &Graph, run: &Run) -> Result<Outcome, BackendError> {
-        placing::around(graph, run, |graph, run| solve::solve(graph, run, !self.skips_enumeration))
+        let whole = |graph: &Graph, run: &Run| solve::solve(graph, run, !self.skips_enumeration);
+        let least = if self.cuts_any_size { 0 } else { params::pieces::LEAST_OBJECTS };
+        placing::around(graph, run, |graph, run| pieces::around(graph, run, least, &whole))
     }
 }

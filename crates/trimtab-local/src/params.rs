@@ -21,8 +21,9 @@ pub(crate) mod search {
     pub const QUICK_PRICING: f64 = 6e7;
     /// Where objects have preferences, the answer is only as good as the prices, so they get this share.
     pub const PRICING_SHARE_WITH_PREFERENCES: f64 = 0.2;
-    /// They need the second of these for each object. A long run of a large problem spares that if its share is the first.
-    pub const LEAST_PRICING_WORK: (f64, f64) = (55.0, 200.0);
+    /// They need the second of these for each object. A long run spares that if their share is the first, and a short one
+    /// if it is the third, with which they are good enough to steer by.
+    pub const LEAST_PRICING_WORK: (f64, f64, f64) = (55.0, 200.0, 600.0);
 }
 
 /// `solve.rs`
@@ -37,6 +38,27 @@ pub(crate) mod solve {
     pub const KEPT_FOR_MENDING: f64 = 0.2;
     /// With no more objects, groups are not merged: trying every assignment may be in reach, and gives a proof.
     pub const FEW_OBJECTS: usize = 24;
+}
+
+/// `pieces/`
+pub(crate) mod pieces {
+    /// A smaller problem is searched whole: it is not far from fitting the cache, and gains from moves across any cut.
+    pub const LEAST_OBJECTS: usize = 300_000;
+    /// The least and the most objects in a piece. Between those, each thread gets this many pieces, so that all the threads
+    /// together hold only that part of the problem.
+    pub const PIECE_OBJECTS: (usize, usize) = (8000, 40_000);
+    pub const PIECES_PER_THREAD: usize = 6;
+    /// With fewer blocks in a piece, groups that are spread over them have too little choice.
+    pub const LEAST_BLOCKS: usize = 12;
+    /// How many trades are tried, for each block, to make the pieces alike.
+    pub const SWAPS_PER_BLOCK: usize = 200;
+    /// The share of the run that the first cut gets.
+    pub const FIRST_SHARE: f64 = 0.88;
+    /// One thread finds a bound meanwhile, with up to this much work for each object and this share of that time. With fewer
+    /// evaluations for each object than this, the run is too short to spare it.
+    pub const BOUND_WORK: u64 = 400;
+    pub const BOUND_SHARE: f64 = 0.45;
+    pub const LEAST_EVALUATIONS: u64 = 50;
 }
 
 /// `enumerate.rs`

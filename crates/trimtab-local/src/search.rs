@@ -263,7 +263,7 @@ impl<'a> Search<'a> {
             let share = if has_preferences { PRICING_SHARE_WITH_PREFERENCES } else { PRICING_SHARE };
             let allowed =
                 (share * self.limits.work_left(&self.workers)).min((PRICING_ROUNDS * work as f64).max(QUICK_PRICING));
-            let least = QUICK_PRICING.clamp(LEAST_PRICING_WORK.0 * objects, LEAST_PRICING_WORK.1 * objects);
+            let least = QUICK_PRICING.clamp(LEAST_PRICING_WORK.0 * objects, LEAST_PRICING_WORK.2 * objects);
             let is_affordable = has_preferences || allowed >= least;
             let allowed = allowed.max(LEAST_PRICING_WORK.1 * objects).max(FREE_PRICING);
             if is_affordable && self.is_open(scheduler.focus) && scheduler.wants_prices(work, plan.budget.is_last) {

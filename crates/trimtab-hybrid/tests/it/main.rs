@@ -5,7 +5,7 @@ mod fixtures;
 use fixtures::{Descent, Idle, Refusing, exchange, overfull_pairs};
 use trimtab_backend::{Backend, Outcome, Proof, Run, StopReason, testkit};
 use trimtab_hybrid::Hybrid;
-use trimtab_ir::{Assessment, Graph, Values};
+use trimtab_ir::{Assessment, Graph, Limits, Values, Whole};
 use trimtab_local::Local;
 use trimtab_mip::Exact;
 use trimtab_model::{ContainerId, ObjectId};
@@ -82,7 +82,7 @@ fn a_piece_must_hold_its_objects_and_list_nothing_twice() {
     let fault = |objects: &[u32], containers: &[u32]| {
         let objects: Vec<_> = objects.iter().copied().map(ObjectId).collect();
         let containers: Vec<_> = containers.iter().copied().map(ContainerId).collect();
-        graph.restrict(graph.initial(), &objects, &containers).unwrap_err()
+        Whole::new(&Values::new(&graph, graph.initial())).subproblem(&objects, &containers, Limits::All).unwrap_err()
     };
     assert_eq!(fault(&[0], &[1]), "object 0 is in none of the piece's containers");
     assert_eq!(fault(&[0, 0], &[0]), "the piece lists object 0 twice");

@@ -3,6 +3,14 @@
 use crate::{Graph, NodeId, Requirement, Term};
 
 impl Graph {
+    /// The problem of coming closest to feasible: nothing is required, and the objective is how far the requirements
+    /// are missed in all. A piece of it can make progress even where it cannot mend a row by itself.
+    #[must_use]
+    pub fn shortfall(&self) -> Self {
+        let terms = self.requirements.iter().map(|rule| Term { node: rule.node, weight: 1.0, level: 0 }).collect();
+        Self { levels: 1, has_mending_level: false, terms, requirements: Vec::new(), ..self.clone() }
+    }
+
     /// The same problem without the requirements for which `is_dropped` holds.
     #[must_use]
     pub fn without_requirements(mut self, is_dropped: impl Fn(usize) -> bool) -> Self {

@@ -54,10 +54,16 @@ impl Graph {
         let builder = Builder::new(self.containers, given, initial);
         let mut merger =
             Merger { whole: self, sets: &parts, sizes: FxHashMap::default(), groups: FxHashMap::default() };
-        builder.edit(|graph| graph.home = home);
-        let graph =
-            builder.rebuild(self, |builder, load, shape| builder.add(shape, Node::Load(merger.load(load))).node)?;
-        let graph = Self { placing_levels: self.placing_levels, has_mending_level: self.has_mending_level, ..graph };
+        builder.edit(|graph| (graph.home, graph.axes) = (home, self.axes.clone()));
+        builder.rebuild(self, |node, copy| {
+            let copy = if let Node::Load(load) = copy { Node::Load(merger.load(&load)) } else { copy };
+            builder.add(self.shape(node), copy).node
+        });
+        let graph = Self {
+            placing_levels: self.placing_levels,
+            has_mending_level: self.has_mending_level,
+            ..builder.finish()?
+        };
         Ok(Merged { graph, members })
     }
 

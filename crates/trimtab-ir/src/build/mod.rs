@@ -12,8 +12,8 @@ mod placing;
 mod policy;
 mod rebuild;
 mod reshape;
-mod restrict;
 mod steer;
+mod subproblem;
 
 use std::cell::{OnceCell, RefCell};
 use std::sync::Arc;
@@ -23,6 +23,7 @@ pub use leaves::LoadOf;
 pub use merge::Merged;
 pub use policy::{Charge, RowOf, Rows};
 use rustc_hash::FxHashMap;
+pub use subproblem::{Limits, Subproblem, Whole};
 use trimtab_model::ContainerId;
 
 use crate::{Axis, AxisId, Family, Goal, Graph, NOWHERE, Node, NodeId, Shape, Term, Values};

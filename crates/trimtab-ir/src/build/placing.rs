@@ -129,7 +129,7 @@ impl Graph {
         (builder, copies)
     }
 
-    fn drop_zeros(&mut self) {
+    pub(super) fn drop_zeros(&mut self) {
         self.terms.retain(|term| self.entries[term.node.index()].range != Interval::ZERO);
         self.requirements.retain(|rule| self.entries[rule.node.index()].range != Interval::ZERO);
     }

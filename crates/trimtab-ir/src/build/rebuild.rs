@@ -1,35 +1,24 @@
 //! Writing a graph again, over other objects or containers.
 
 use super::Builder;
-use crate::{Graph, Load, Node, NodeId, Shape};
+use crate::{Graph, Node, NodeId};
 
 impl Builder {
-    /// Gives this builder all the terms, requirements, goals and constraints of `whole`, whose axes it takes over.
-    /// `rewrite` writes what stands for each load.
-    pub(super) fn rebuild(
-        self,
-        whole: &Graph,
-        mut rewrite: impl FnMut(&Self, &Load, Shape) -> NodeId,
-    ) -> Result<Graph, String> {
-        self.edit(|graph| graph.axes.clone_from(&whole.axes));
+    /// Gives this builder all the terms, requirements, goals and constraints of `whole`. `rewrite` is given each node
+    /// that they need, with the copies of its inputs, and writes what stands for it.
+    pub(super) fn rebuild(&self, whole: &Graph, mut rewrite: impl FnMut(NodeId, Node) -> NodeId) -> Vec<NodeId> {
         let (is_used, mut copies) = (whole.nodes_in_use(), Vec::<NodeId>::new());
         for node in whole.nodes() {
-            copies.push(match whole.node(node) {
-                _ if !is_used[node.index()] => node,
-                Node::Load(load) => rewrite(&self, load, whole.shape(node)),
-                other => self.add(whole.shape(node), other.with_inputs(|input| copies[input.index()])).node,
-            });
+            let copy = || whole.node(node).with_inputs(|input| copies[input.index()]);
+            copies.push(if is_used[node.index()] { rewrite(node, copy()) } else { node });
         }
-        let mut graph = Graph {
-            levels: whole.levels,
-            terms: whole.terms.clone(),
-            requirements: whole.requirements.clone(),
-            goals: whole.goals.clone(),
-            constraints: whole.constraints.clone(),
-            ..self.finish()?
-        };
-        graph.roots().for_each(|root| *root = copies[root.index()]);
-        Ok(graph)
+        self.edit(|graph| {
+            (graph.levels, graph.terms, graph.requirements) =
+                (whole.levels, whole.terms.clone(), whole.requirements.clone());
+            (graph.goals, graph.constraints) = (whole.goals.clone(), whole.constraints.clone());
+            graph.roots().for_each(|root| *root = copies[root.index()]);
+        });
+        copies
     }
 }
 
@@ -45,7 +34,7 @@ impl Graph {
     }
 
     /// For each node, whether a term, a requirement, a goal or a constraint depends on it.
-    pub(super) fn nodes_in_use(&self) -> Vec<bool> {
+    pub fn nodes_in_use(&self) -> Vec<bool> {
         let mut is_used = vec![false; self.entries.len()];
         self.clone().roots().for_each(|root| is_used[root.index()] = true);
         for node in self.nodes().rev() {

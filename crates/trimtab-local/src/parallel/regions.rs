@@ -20,7 +20,14 @@ pub(crate) struct Blocks {
 impl Blocks {
     /// `None` if there are too few for this many threads.
     pub fn of(graph: &Graph, program: &Program, states: usize) -> Option<Self> {
-        let (containers, least) = (graph.containers(), LEAST_BLOCKS * states);
+        let (block_of, count) = Self::numbered(graph, LEAST_BLOCKS * states)?;
+        let members = SparseRows::new(count, block_of.iter().copied().zip((0..).map(ContainerId)));
+        Some(Self { members, add_up: program.adds_up_over(&block_of) })
+    }
+
+    /// Each container's block, and their number, if there can be `least`.
+    pub fn numbered(graph: &Graph, least: usize) -> Option<(Vec<u32>, usize)> {
+        let containers = graph.containers();
         let mut parent: Vec<u32> = (0..containers as u32).collect();
         let mut seen = Vec::new();
         for node in graph.nodes() {
@@ -40,9 +47,7 @@ impl Blocks {
         let mut number = vec![0; containers];
         let roots = (0..containers).filter(|&container| parent[container] as usize == container);
         let count = roots.zip(0..).map(|(root, block)| number[root] = block).count();
-        let members = parent.iter().zip(0..).map(|(&root, container)| (number[root as usize], ContainerId(container)));
-        (count >= least)
-            .then(|| Self { members: SparseRows::new(count, members), add_up: program.adds_up_over(&parent) })
+        (count >= least).then(|| (parent.iter().map(|&root| number[root as usize]).collect(), count))
     }
 
     /// A random region for each state, of about equal sizes.

@@ -2,6 +2,7 @@
 
 mod bounds;
 mod landscapes;
+mod pieces;
 mod strategies;
 mod support;
 mod threads;
