@@ -24,6 +24,7 @@ mod program;
 mod search;
 mod solvers;
 mod source;
+mod symmetry;
 
 use std::fmt;
 use std::sync::Arc;

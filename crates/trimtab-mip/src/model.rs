@@ -10,6 +10,7 @@ use crate::limits::{Halt, Limits};
 use crate::linearize::linearize;
 use crate::program::Program;
 use crate::source::Source;
+use crate::symmetry::Symmetry;
 
 /// The circuit takes what is below 10⁻¹³ of a load for rounding, so a load must not hold its least size nearly that often.
 const WIDEST_SPAN: f64 = 1e11;
@@ -20,6 +21,8 @@ pub(crate) struct Model {
     pub levels: Vec<Linear>,
     /// Whether its arithmetic sees every object. If not, it can find answers, but what a solver proves of it is no proof.
     pub is_precise: bool,
+    /// What [`Self::order_like_containers`] has found.
+    pub symmetry: Option<Symmetry>,
     /// The counts that [`Self::exclude`] has ruled out.
     excluded: Vec<Vec<f64>>,
 }
@@ -39,12 +42,27 @@ impl Model {
         if circuit.may_refuse() {
             levels.iter().skip(1).try_for_each(|level| circuit.program(level, limits).map(drop))?;
         }
-        Ok(Self { classes, circuit, levels, is_precise: span <= WIDEST_SPAN, excluded: Vec::new() })
+        Ok(Self { classes, circuit, levels, is_precise: span <= WIDEST_SPAN, symmetry: None, excluded: Vec::new() })
+    }
+
+    /// Rules out most of the assignments that only rename the containers of another. The model must be of the whole graph.
+    pub fn order_like_containers(&mut self, graph: &Graph) {
+        (self.circuit.source, self.symmetry) = (Source::Search, Symmetry::of(graph, &self.classes));
+        for (class, container) in self.symmetry.iter().flat_map(|symmetry| symmetry.unused(&self.classes)) {
+            let count = self.circuit.var(self.circuit.blocks()[class].vars.start + container.0);
+            self.circuit.require(&count, 0.5);
+        }
+    }
+
+    /// The counts of an assignment, or of the one that stands for it.
+    fn counts(&self, assignment: &[ContainerId]) -> Vec<f64> {
+        let ordered = self.symmetry.as_ref().map(|symmetry| symmetry.ordered(assignment));
+        self.classes.encode(ordered.as_deref().unwrap_or(assignment))
     }
 
     /// The values of a program's columns under an assignment.
     pub fn point(&self, program: &Program, assignment: &[ContainerId]) -> Vec<f64> {
-        let values = self.circuit.evaluate(&self.classes.encode(assignment));
+        let values = self.circuit.evaluate(&self.counts(assignment));
         program.columns.iter().map(|column| values[column.var as usize]).collect()
     }
 
@@ -77,7 +95,7 @@ impl Model {
     }
 
     pub fn has_excluded(&self, assignment: &[ContainerId]) -> bool {
-        self.excluded.contains(&self.classes.encode(assignment))
+        self.excluded.contains(&self.counts(assignment))
     }
 
     /// The number of free objects that are not at `home`.

@@ -96,8 +96,18 @@ fn with_solver(exact: &Exact, graph: &Graph, piece: Piece, run: &Run) -> Result<
     let (best, score) = (base.to_vec(), at_base.assess());
     let mut search =
         Search { exact, graph, run, best, score, bound: Vec::new(), proving: None, ceiling: f64::INFINITY, nodes: 0 };
-    let result = Model::new(graph, (base, &at_base), piece, &limits).map_err(Unsettled::from).and_then(|mut model| {
+    let new_model = || Model::new(graph, (base, &at_base), piece.clone(), &limits);
+    let result = new_model().map_err(Unsettled::from).and_then(|mut model| {
+        if piece.is_whole(graph) {
+            model.order_like_containers(graph);
+        }
         search.settle_all(&mut model, &limits)?;
+        // To the number of moves, containers are not alike.
+        if model.symmetry.is_some() {
+            let Ok(unordered) = new_model() else { return Ok(()) };
+            model = unordered;
+            search.score.objective.iter().enumerate().for_each(|(level, &value)| model.cap(level, value));
+        }
         search.tidy(&mut model, began.elapsed(), &limits);
         Ok(())
     });
@@ -280,7 +290,10 @@ impl Search<'_> {
             match (finding, objective) {
                 (Finding::Point(point), _) => {
                     let assignment = model.classes.decode(&point, self.graph.initial(), self.run.start(self.graph));
-                    assignment.iter().for_each(|assignment| self.offer(assignment));
+                    for assignment in assignment.iter() {
+                        let nearest = model.symmetry.as_ref().map(|it| it.nearest(assignment, self.graph.initial()));
+                        self.offer(nearest.as_ref().unwrap_or(assignment));
+                    }
                     let is_whole = program
                         .columns
                         .iter()

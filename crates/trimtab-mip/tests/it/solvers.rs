@@ -174,3 +174,17 @@ mod through_good_lp {
         assert!(matches!(&result, Err(BackendError::Failed(cause)) if cause.contains("no-such-solver")), "{result:?}");
     }
 }
+
+#[test]
+fn a_balance_of_whole_sizes_on_like_hosts_is_proved_in_few_nodes() {
+    // The mean is no whole number, so three hosts of the five must be 0.4 above it.
+    let (fleet, mut sizes) = (Fleet::new(5, &[0; 15]), numbers(15, 30, 3));
+    sizes[0] += (8.0 - sizes.iter().sum::<f64>() % 5.0) % 5.0;
+    fleet.minimize((fleet.load(&sizes) - sizes.iter().sum::<f64>() / 5.0).positive());
+    let graph = fleet.finish();
+    for solver in solvers() {
+        let outcome = solver.solve(&graph, &Run::default().with_iterations(20_000)).unwrap();
+        let value = trimtab_ir::Values::new(&graph, &outcome.assignment).assess().objective[0];
+        assert!(outcome.proof == Proof::Optimal && (value - 1.2).abs() < 1e-9, "{solver:?}: {value}, {outcome:?}");
+    }
+}
