@@ -111,11 +111,47 @@ fn patterns_give_a_true_bound_and_a_packing_that_is_the_best() {
         bounds_hold(&graph);
 
         let least = Truth::of(&graph).feasible.iter().map(|score| score.objective[0]).reduce(f64::min);
-        let Some((least, mut packer)) = least.zip(Relaxation::new(&graph, 0, &[]).packer()) else { return };
+        let Some((least, mut packer)) = least.zip(Relaxation::new(&graph, 0, &[]).exact_search(&[])) else { return };
         let jitter = &mut draw.fork();
         let mut steps =
-            (0..10_000).map(|_| packer.advance(least + 1.0, graph.initial(), || jitter.below(100) as f64 / 100.0));
+            (0..10_000).map(|_| packer.advance(least + 1.0, graph.initial(), &mut || jitter.below(100) as f64 / 100.0));
         let score = Values::new(&graph, &steps.find_map(|found| found).expect("it finds a packing")).assess();
         assert_eq!((score.feasible, score.objective[0]), (true, least));
+    });
+}
+
+#[test]
+fn branching_finds_the_cheapest_assignment_and_proves_no_more() {
+    for_all(200, |draw| {
+        let (objects, unit) = (draw.between(3, 8), draw.pick(&[1.0, 0.25]));
+        let start: Arc<[_]> = assignment(draw, objects, 3).into();
+        let builder = Builder::new(3, start.clone(), start);
+        let mut table = |most: usize, unit: f64| {
+            let cells = (0..3 * objects as u32).map(|at| (at / 3, (at % 3, unit * draw.between(0, most) as f64)));
+            let entries = SparseRows::new(objects, Vec::from_iter(cells).into_iter());
+            let table =
+                PlaceSizes { item_of: [0, 1, 2].into(), class_of: None, entries, default: Sizes::Unit, floor: None };
+            builder.load(Sizes::ByPlace(Arc::new(table)))
+        };
+        let load = table(9, 1.0).by_place(builder.axis(Axis::numbered("host", 3)), [0, 1, 2].into()).expr();
+        let charge = Charge { per_unit: 0.0, per_row: 0.0, level: 0 };
+        builder.constraint("fits", &[Rows::new(load - (objects + 2) as f64)], Policy::Hard, charge);
+        builder.goal("cost", &[table(30, 1.0).expr()], unit, 0);
+        let graph = builder.finish().unwrap();
+        let Some(least) = Truth::of(&graph).feasible.iter().map(|score| score.objective[0]).reduce(f64::min) else {
+            return;
+        };
+
+        let (relaxed, mut to_beat) = (|| Relaxation::new(&graph, 0, &[]), least + 20.0);
+        let priced = relaxed().price(&Effort { work: 100_000, reached: to_beat, earlier: &[], is_over: &|| false });
+        let mut search = relaxed().exact_search(&priced.by_row).expect("it has that form");
+        while search.bound() < to_beat - 1e-6 {
+            if let Some(found) = search.advance(to_beat, graph.initial(), &mut || 0.5) {
+                let score = Values::new(&graph, &found).assess();
+                assert!(score.feasible && score.objective[0] < to_beat);
+                to_beat = score.objective[0];
+            }
+        }
+        assert!(to_beat == least && search.bound() <= least, "{to_beat}, {} for {least}", search.bound());
     });
 }

@@ -5,6 +5,7 @@
 //! itself, and what that costs is a bound whatever the prices are. So the search for good prices need not be exact.
 
 mod ascent;
+mod branching;
 mod counting;
 mod cuts;
 mod dual;
@@ -22,13 +23,13 @@ mod terms;
 
 use std::cell::LazyCell;
 
+use branching::Brancher;
 use cuts::Cuts;
 use dual::Dual;
 use model::Model;
 use offers::Offers;
 use params::{LEAST_CLIMBS, LEAST_SPACING, MOST_PAIRS, PASSES_FOR_BOTH, SAMPLED_PER_ROW, WITHOUT_CUTS};
-pub use patterns::Packer;
-use patterns::Packing;
+use patterns::{Packer, Packing};
 use trimtab_ir::{Graph, NodeId, SparseRows};
 use trimtab_model::ContainerId;
 
@@ -72,6 +73,25 @@ pub struct Priced {
     pub work: u64,
 }
 
+/// A search for the best assignment of a relaxation whose objects are whole, in steps that a caller can stop between. What
+/// it finds obeys the limits that the relaxation has, but perhaps not the graph's other requirements.
+pub trait ExactSearch: Send {
+    /// Goes a little further. It may give an assignment with less than `to_beat`, which has objects where `now` has them if
+    /// it can. `jitter` gives random numbers from 0 to 1.
+    fn advance(
+        &mut self,
+        to_beat: f64,
+        now: &[ContainerId],
+        jitter: &mut dyn FnMut() -> f64,
+    ) -> Option<Vec<ContainerId>>;
+
+    /// As [`Priced::bound`], so far.
+    fn bound(&self) -> f64;
+
+    /// The work so far.
+    fn work(&self) -> u64;
+}
+
 impl<'a> Relaxation<'a> {
     /// It is for the feasible assignments that have nothing at the levels in `zeros`.
     pub fn new(graph: &'a Graph, level: usize, zeros: &[usize]) -> Self {
@@ -101,8 +121,19 @@ impl<'a> Relaxation<'a> {
         granule::round_up(self.counted, self.granule)
     }
 
-    /// A search for packings, if the level charges for containers of a few kinds, and there are few classes of objects.
-    pub fn packer(&self) -> Option<Packer> {
+    /// There is one for a level that charges for containers of a few kinds, with few classes of objects; and given the
+    /// [`Priced::by_row`], for one in which objects have whole costs by container, and each container has one limit.
+    pub fn exact_search(&self, by_row: &[f64]) -> Option<Box<dyn ExactSearch>> {
+        let model = self.model.as_ref()?;
+        if model.opening.is_some() {
+            return Some(Box::new(self.packer()?));
+        }
+        let granule = self.granule.filter(|_| model.is_exact && by_row.len() == model.rows.len())?;
+        let offers = Offers::new(model, &|| false).filter(|offers| offers.has_lists)?;
+        Some(Box::new(Brancher::new(model, &offers, &Dual::new(model, by_row.to_vec()), granule)?))
+    }
+
+    fn packer(&self) -> Option<Packer> {
         let model = self.model.as_ref()?;
         Some(Packer::new(Packing::of(model)?, model.least().low()))
     }
@@ -119,10 +150,10 @@ impl<'a> Relaxation<'a> {
             work: 0,
         };
         if let Some(mut packer) = self.packer() {
-            let goes_on = |packer: &Packer| packer.work < effort.work / 2 && packer.bound() < effort.reached;
+            let goes_on = |packer: &Packer| packer.work() < effort.work / 2 && packer.bound() < effort.reached;
             while goes_on(&packer) && !(effort.is_over)() && packer.solve_further() {}
             (priced.bound, priced.work) =
-                (priced.bound.max(granule::round_up(packer.bound(), self.granule)), packer.work);
+                (priced.bound.max(granule::round_up(packer.bound(), self.granule)), packer.work());
         }
         let Some(mut model) = self.model else { return priced };
         let Some(mut offers) = Offers::new(&model, effort.is_over) else { return priced };

@@ -128,6 +128,8 @@ pub(crate) struct Model<'a> {
     /// Cell → its rows, those that start to cost at the lowest load first.
     pub rows_of: SparseRows<u32>,
     pub opening: Option<Opening>,
+    /// Whether the constant and the linear costs are all that the level has, and not an under-estimate.
+    pub is_exact: bool,
     /// Whether every object has an offer for every container.
     pub is_complete: bool,
 }

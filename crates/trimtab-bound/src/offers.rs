@@ -12,7 +12,7 @@ use crate::model::{Cells, Model, Sum, load_of};
 use crate::params::MOST_PREFERENCES;
 
 /// In place of a container: any that the object has no other offer for.
-const ELSEWHERE: ContainerId = ContainerId(u32::MAX);
+pub(crate) const ELSEWHERE: ContainerId = ContainerId(u32::MAX);
 
 #[derive(Default)]
 pub(crate) struct Offers {
@@ -26,6 +26,8 @@ pub(crate) struct Offers {
     /// By entry.
     cells: Vec<u32>,
     sizes: Vec<f64>,
+    /// The other objects, each with its one container, if any places are listed.
+    pub sole: Vec<(ObjectId, ContainerId)>,
     /// What the other objects cost, with the model's constant, and what they add to each cell.
     pub constant: Sum,
     pub fixed: Vec<f64>,
@@ -141,7 +143,7 @@ impl Offers {
             return Some(());
         }
         self.constant.add(self.costs.pop()?);
-        self.containers.pop();
+        self.sole.extend(self.containers.pop().filter(|_| self.has_lists).map(|at| (object, at)));
         self.ends.pop();
         let entries = self.ends[first] as usize;
         self.cells

@@ -70,3 +70,14 @@ pub(crate) const DIVE_NODES: usize = 150;
 pub(crate) const MOST_KNOWN: usize = 1500;
 /// How many holders of each class are looked at for the container of a pattern.
 pub(crate) const LOOKED_AT: usize = 8;
+
+/// Branching needs tables of objects × room, and is not tried where one could have more cells than this.
+pub(crate) const MOST_BRANCHED_CELLS: f64 = 2e7;
+/// The steps of the prices at the top node and at any other, and the share of each step's direction that is kept in the next.
+pub(crate) const TOP_STEPS: usize = 300;
+pub(crate) const NODE_STEPS: usize = 20;
+pub(crate) const DEFLECTION: f64 = 0.5;
+/// The steps get half as long after this many without a gain, in the same two cases.
+pub(crate) const STALE_STEPS: (usize, usize) = (24, 3);
+/// A target rises by at most one part in this many of the gap.
+pub(crate) const TARGETS: f64 = 8.0;

@@ -27,6 +27,7 @@ pub(crate) fn relax<'a>(graph: &'a Graph, level: usize, zeros: &[usize], most_pa
         ceilings: Vec::new(),
         rows_of: SparseRows::new(0, std::iter::empty()),
         opening: None,
+        is_exact: true,
         is_complete: graph.objects().saturating_mul(graph.containers()) <= most_pairs,
     };
     limits::add_rows(&mut model, &start, &limits);
@@ -62,6 +63,7 @@ impl<'g> Relaxer<'_, '_, 'g> {
             let repeats = keys(shape) / keys(expr.shape());
             self.model.constant.add_cancelled(repeats * total(|value| value), repeats * total(f64::abs));
         } else {
+            self.model.is_exact = false;
             self.model.constant.add((expr.range() * Interval::point(keys(shape))).low);
         }
     }
@@ -125,6 +127,7 @@ impl<'g> Relaxer<'_, '_, 'g> {
         if op.is_some() && pieces.iter().any(|piece| piece.gain < 0.0) || pieces.iter().any(|it| it.floor.is_finite()) {
             return false;
         }
+        self.model.is_exact &= op.is_none();
         let short = if op.is_some() { 2.0 * TOLERANCE } else { 0.0 };
         pieces.iter().for_each(|piece| self.model.constant.add(piece.gain * (piece.shift - short)));
         self.model.linear.push((load, pieces.iter().map(|piece| piece.gain * piece.scale).collect()));
@@ -133,6 +136,7 @@ impl<'g> Relaxer<'_, '_, 'g> {
 
     /// Adds a piece of a value in `range` that is no less than any of `parts`, or if `is_exact`, is the only one.
     fn add_piece(&mut self, op: Option<MapOp>, piece: Piece, range: Interval, parts: &[Part], is_exact: bool) {
+        self.model.is_exact = false;
         let Some(variable) = piece.variable(op, range).filter(|_| !parts.is_empty() && piece.scale != 0.0) else {
             return self.model.constant.add(piece.least(op, range));
         };

@@ -18,8 +18,8 @@ pub use build::{Builder, Charge, Expr, Limits, LoadOf, Merged, Operand, RowOf, R
 pub use emptying::{plain_load, unwanted_load};
 pub use graph::{
     Axis, AxisId, AxisKind, Constraint, Counting, Family, Fold, Formula, Goal, Graph, Groups, Interval, Key, Load,
-    MapOp, NOWHERE, Node, NodeId, Origin, PlaceSizes, Requirement, Route, RowNodes, Shape, Sizes, SparseRows, Step,
-    TOLERANCE, Term, ZipOp,
+    MapOp, Memberships, NOWHERE, Node, NodeId, Origin, PlaceSizes, Requirement, Route, RowNodes, Shape, Sizes,
+    SparseRows, Step, TOLERANCE, Term, ZipOp,
 };
 pub use lower::{Lowered, lower};
 pub use score::{score, score_of};

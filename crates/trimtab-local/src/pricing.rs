@@ -17,6 +17,10 @@ pub(crate) struct Graphs<'a> {
 }
 
 impl<'a> Graphs<'a> {
+    pub fn is_merged(self) -> bool {
+        !std::ptr::eq(self.searched, self.original)
+    }
+
     /// Raises a level's bound by counting alone.
     pub fn count(self, state: &SearchState, level: usize, bounds: &mut Bounds) {
         let zeros = state.zeros_above(level);
@@ -25,7 +29,7 @@ impl<'a> Graphs<'a> {
 
     /// Finds prices for a level, and raises its bound. The state must be feasible, and turned to the level.
     pub fn price(self, state: &mut SearchState, level: usize, effort: &Effort<'_>, bounds: &mut Bounds) -> Prices {
-        let (zeros, is_merged) = (state.zeros_above(level), !std::ptr::eq(self.searched, self.original));
+        let (zeros, is_merged) = (state.zeros_above(level), self.is_merged());
         let effort = Effort { work: effort.work / (1 + u64::from(is_merged)), ..*effort };
         let priced = Relaxation::new(self.searched, level, &zeros).price(&effort);
         let of_original =

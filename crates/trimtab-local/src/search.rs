@@ -202,6 +202,7 @@ impl<'a> Search<'a> {
         let pooling = of_move * (plan.sharers - 1);
         let (budget, expected) = (plan.budget.clone(), plan.budget.expected_work);
         let evaluations = self.workers.evaluations();
+        let zeros = if let Focus::Level(level) = focus { self.workers.leader().zeros_above(level) } else { Vec::new() };
         self.reporter.begin_round(self.is_reported.then(|| self.limits.evaluations()), self.workers.states.len());
         let round = Round {
             focus,
@@ -215,6 +216,11 @@ impl<'a> Search<'a> {
             Some(blocks) if round.together(&mut self.workers, styles[0], blocks, &mut self.random) => {}
             Some(_) => self.blocks = None,
             None => round.apart(&mut self.workers, &styles),
+        }
+        for proved in self.workers.each(|_, state| state.proved.take()).into_iter().flatten() {
+            if let (Focus::Level(level), false) = (focus, self.graphs.is_merged()) {
+                self.bounds.raise(self.workers.leader(), level, proved, &zeros);
+            }
         }
         self.limits.count(self.workers.evaluations() - evaluations);
         self.limits.learn(started.elapsed(), self.workers.leader().spent.since(spent).work, expected);

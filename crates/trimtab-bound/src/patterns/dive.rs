@@ -4,11 +4,11 @@ use trimtab_model::ContainerId;
 
 use super::packing::{Packing, Pattern};
 use super::simplex::{Left, Simplex};
-use crate::granule;
 use crate::params::{BRANCHES, DIVE_NODES, MOST_KNOWN, PIVOTS_PER_CLASS};
+use crate::{ExactSearch, granule};
 
 /// A search for a cheaper packing, in steps that a caller can stop between.
-pub struct Packer {
+pub(crate) struct Packer {
     packing: Packing,
     known: Vec<Pattern>,
     /// What has been decided at each depth, the last being solved.
@@ -20,8 +20,7 @@ pub struct Packer {
     bound: f64,
     /// The nodes since it last began again from the top.
     nodes: usize,
-    /// The work so far.
-    pub work: u64,
+    work: u64,
 }
 
 struct Node {
@@ -55,11 +54,6 @@ impl Packer {
         }
     }
 
-    /// A value that the level cannot fall below.
-    pub fn bound(&self) -> f64 {
-        self.base + granule::round_up(self.bound, self.granule)
-    }
-
     /// Takes one step of the present linear program. False if that is solved.
     pub(crate) fn solve_further(&mut self) -> bool {
         let Self { packing, known, path, simplex, work, .. } = self;
@@ -69,33 +63,6 @@ impl Packer {
             self.bound = self.bound.max(self.simplex.bound);
         }
         goes_on
-    }
-
-    /// Goes a little further. It may give an assignment whose charges are less than `to_beat`, which has objects where
-    /// `now` has them if it can. `jitter` gives random numbers from 0 to 1.
-    pub fn advance(
-        &mut self,
-        to_beat: f64,
-        now: &[ContainerId],
-        mut jitter: impl FnMut() -> f64,
-    ) -> Option<Vec<ContainerId>> {
-        let (goes_on, depth) = (self.solve_further(), self.path.len() - 1);
-        let least = self.base + granule::round_up(self.path[depth].cost + self.simplex.bound, self.granule);
-        let is_hopeful = least < to_beat - 1e-9 * to_beat.abs();
-        if goes_on && is_hopeful {
-            return None;
-        }
-        let mut found = None;
-        if is_hopeful && self.simplex.basis.is_empty() {
-            let used = self.path.iter().flat_map(|node| &node.used);
-            let patterns: Vec<_> = used.flat_map(|&(at, times)| std::iter::repeat_n(&self.known[at], times)).collect();
-            self.work += 50 * now.len() as u64;
-            found = Some(self.packing.assignment(&patterns, now));
-        } else if is_hopeful {
-            self.path[depth].branches = self.branches(&self.path[depth].left, &mut jitter);
-        }
-        self.descend(jitter);
-        found
     }
 
     fn branches(&self, left: &Left, mut jitter: impl FnMut() -> f64) -> Vec<Vec<(usize, usize)>> {
@@ -133,5 +100,40 @@ impl Packer {
         }
         self.work += 4 * self.known.len() as u64;
         self.simplex = Simplex::new(&self.packing, &self.known, &self.path[self.path.len() - 1].left, jitter);
+    }
+}
+
+impl ExactSearch for Packer {
+    fn advance(
+        &mut self,
+        to_beat: f64,
+        now: &[ContainerId],
+        mut jitter: &mut dyn FnMut() -> f64,
+    ) -> Option<Vec<ContainerId>> {
+        let (goes_on, depth) = (self.solve_further(), self.path.len() - 1);
+        let least = self.base + granule::round_up(self.path[depth].cost + self.simplex.bound, self.granule);
+        let is_hopeful = least < to_beat - 1e-9 * to_beat.abs();
+        if goes_on && is_hopeful {
+            return None;
+        }
+        let mut found = None;
+        if is_hopeful && self.simplex.basis.is_empty() {
+            let used = self.path.iter().flat_map(|node| &node.used);
+            let patterns: Vec<_> = used.flat_map(|&(at, times)| std::iter::repeat_n(&self.known[at], times)).collect();
+            self.work += 50 * now.len() as u64;
+            found = Some(self.packing.assignment(&patterns, now));
+        } else if is_hopeful {
+            self.path[depth].branches = self.branches(&self.path[depth].left, &mut jitter);
+        }
+        self.descend(jitter);
+        found
+    }
+
+    fn bound(&self) -> f64 {
+        self.base + granule::round_up(self.bound, self.granule)
+    }
+
+    fn work(&self) -> u64 {
+        self.work
     }
 }

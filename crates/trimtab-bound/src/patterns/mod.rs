@@ -8,5 +8,5 @@ mod knapsack;
 mod packing;
 mod simplex;
 
-pub use dive::Packer;
+pub(crate) use dive::Packer;
 pub(crate) use packing::Packing;

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use trimtab_model::{ContainerId, ObjectId};
 
 use super::Builder;
-use crate::{Counting, Graph, Groups, Interval, Load, Node, Origin, PlaceSizes, Sizes, SparseRows};
+use crate::{Counting, Graph, Groups, Interval, Load, Memberships, Node, Origin, PlaceSizes, Sizes, SparseRows};
 
 /// A graph whose objects are sets of another graph's. Each assignment scores as its [`Self::expand`]ed form does there.
 #[derive(Clone, Debug)]
@@ -95,7 +95,7 @@ struct Merger<'a> {
     sets: &'a [&'a [ObjectId]],
     /// By the addresses of their sources, so that loads that shared a table still do.
     sizes: FxHashMap<usize, Sizes>,
-    groups: FxHashMap<(usize, usize), Arc<SparseRows<(u32, f64)>>>,
+    groups: FxHashMap<(usize, usize), Arc<Memberships>>,
 }
 
 impl Merger<'_> {

@@ -149,13 +149,16 @@ impl Sizes {
     }
 }
 
+/// Object → `(group, factor on its size)`, with no group twice in a row.
+pub type Memberships = SparseRows<(u32, f64)>;
+
 /// The groups that a load is split by.
 #[derive(Clone, Debug)]
 pub struct Groups {
     /// The axis of the groups.
     pub axis: AxisId,
-    /// Object → `(group, factor on its size)`, with no group twice in a row.
-    pub of_object: Arc<SparseRows<(u32, f64)>>,
+    /// The groups of each object.
+    pub of_object: Arc<Memberships>,
 }
 
 /// For each place, group or both, the summed size of the objects that count there.

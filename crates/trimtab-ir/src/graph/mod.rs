@@ -19,7 +19,7 @@ pub(crate) use family::sort_cells;
 pub use fold::{Fold, Route};
 pub use formula::{Formula, Step};
 pub use interval::Interval;
-pub use load::{Counting, Groups, Load, NOWHERE, Origin, PlaceSizes, Sizes};
+pub use load::{Counting, Groups, Load, Memberships, NOWHERE, Origin, PlaceSizes, Sizes};
 pub use node::{Node, NodeId};
 pub use ops::{MapOp, TOLERANCE, ZipOp};
 pub use shape::{Axis, AxisId, AxisKind, Key, Shape};

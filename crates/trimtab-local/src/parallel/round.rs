@@ -92,7 +92,7 @@ impl Round<'_> {
         parts.iter_mut().for_each(|part| part.is_needless = part_done.clone());
         workers.each_with(&mut parts, |at, state, part| {
             self.run(at, state, part, 1.0);
-            if is_timed && (self.is_done)(state) {
+            if is_timed && ((self.is_done)(state) || (state.proved.is_some() && part.strategy.is_finished())) {
                 part_done.cancel();
             }
         });

@@ -36,6 +36,8 @@ pub(crate) struct SearchState {
     pub focus: Focus,
     /// The prices of the focus, once they are known.
     pub prices: Option<Arc<Prices>>,
+    /// A bound on the focus that this round's strategy has found, which holds while the levels above that are 0 stay so.
+    pub proved: Option<f64>,
     pub work: Work,
     pub spent: Spent,
     /// `spent.evaluations` never passes this.
@@ -70,6 +72,7 @@ impl SearchState {
             scales: Scales::sample(&mut engine, &structure.movable, &mut random),
             focus: Focus::Repair,
             prices: None,
+            proved: None,
             work: Work { candidate: 1 + lanes, rest, apply: 40 + 50 * lanes + rest, carry_over: 20 + 10 * lanes },
             spent: Spent::default(),
             most_evaluations: u64::MAX,

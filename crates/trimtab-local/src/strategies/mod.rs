@@ -4,10 +4,10 @@ mod anneal;
 mod close;
 mod construct;
 mod division;
+mod exact;
 mod lower_peak;
 mod multilevel;
 mod openings;
-mod patterns;
 mod reopen;
 mod repair;
 mod shake;
@@ -25,7 +25,7 @@ pub(crate) use survey::Survey;
 /// The styles that rounds choose among. Of those that suit a focus, the earlier are tried first.
 pub(crate) const STYLES: &[Style] = &[
     multilevel::MULTILEVEL,
-    patterns::PATTERNS,
+    exact::EXACT,
     reopen::REOPEN_FIRST,
     anneal::LOOSE_FIRST,
     reopen::REOPEN,

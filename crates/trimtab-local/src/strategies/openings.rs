@@ -1,11 +1,10 @@
 //! A charge for using a container at all, and the room that each container brings for it.
 
-use trimtab_bound::{Packer, Relaxation};
-use trimtab_eval::{Bend, Channel, Lane};
+use trimtab_eval::{Bend, Lane};
 use trimtab_ir::MapOp;
 use trimtab_model::ContainerId;
 
-use crate::state::{Focus, SearchState, is_charge_on, is_hinge};
+use crate::state::{SearchState, is_charge_on, is_hinge};
 
 pub(crate) struct Openings {
     /// The lane and the bend of the charge.
@@ -54,13 +53,6 @@ impl Openings {
         let key = state.engine.screen().lanes()[self.lane].key(container);
         state.engine.screen_mut().set_weight(self.lane, self.bend, key, share * self.costs[container.index()]);
     }
-}
-
-/// The search for packings by patterns, if the focus is only charges for containers, and all limits are on lanes.
-pub(super) fn packer(state: &SearchState) -> Option<Packer> {
-    let (Focus::Level(level), program) = (state.focus, state.engine.program()) else { return None };
-    let suits = state.is_one_term() && !program.is_off_lanes(Channel::EXCESS);
-    suits.then(|| Relaxation::new(program.graph(), level, &state.zeros_above(level)).packer())?
 }
 
 /// What one limited load leaves room for.

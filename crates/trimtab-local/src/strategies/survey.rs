@@ -1,9 +1,10 @@
 //! What a focus is like, for choosing the styles that suit it.
 
+use trimtab_bound::{ExactSearch, Relaxation};
 use trimtab_eval::{Bend, Channel, Lane};
 use trimtab_ir::Sizes;
 
-use super::openings::{Openings, packer};
+use super::openings::Openings;
 use crate::params::survey::{CHOOSING_WORK, FAR_FROM_BOUND, LARGE_OBJECT, MELTING_WORK, NEAR_BOUND};
 use crate::state::{Focus, SearchState, is_charge_on, is_hinge};
 
@@ -27,8 +28,8 @@ pub(crate) struct Survey {
     pub has_openings: bool,
     pub has_choice_of_openings: bool,
     pub has_only_openings: bool,
-    /// Whether those are of few kinds, the objects of few classes, and the round long.
-    pub may_use_patterns: bool,
+    /// Whether there is an [`exact_search`]. It starts afresh and so moves many objects, so it waits for the long rounds.
+    pub has_exact_search: bool,
     /// Whether the round is long enough to start afresh, and some object so large that room for it does not come
     /// about by chance.
     pub may_melt: bool,
@@ -65,7 +66,9 @@ impl Survey {
                 .as_ref()
                 .is_some_and(|it| it.is_by_container() && (it.are_unequal() || has_likes)),
             has_only_openings: openings.is_some() && state.is_one_term(),
-            may_use_patterns: openings.is_some() && work >= MELTING_WORK && packer(state).is_some(),
+            has_exact_search: (has_likes || openings.is_some())
+                && work >= MELTING_WORK
+                && exact_search(state).is_some(),
             may_melt: has_hinges && work >= MELTING_WORK && has_large_objects(state),
             is_far_from_prices: has_likes
                 && openings.is_none()
@@ -86,6 +89,14 @@ impl Survey {
     pub fn favours_softening(&self) -> bool {
         self.is_level && (self.has_hinges || self.has_peak || (self.has_prices_on_limits && self.are_prices_apt))
     }
+}
+
+/// The relaxation's search for the best assignment, if it has one and the lanes have all the limits.
+pub(super) fn exact_search(state: &SearchState) -> Option<Box<dyn ExactSearch>> {
+    let (Focus::Level(level), program) = (state.focus, state.engine.program()) else { return None };
+    let suits = (state.is_one_term() || Openings::of(state).is_none()) && !program.is_off_lanes(Channel::EXCESS);
+    let prices = state.prices.as_ref().map_or(&[][..], |prices| &prices.by_row);
+    suits.then(|| Relaxation::new(program.graph(), level, &state.zeros_above(level)).exact_search(prices))?
 }
 
 fn has_large_objects(state: &SearchState) -> bool {

@@ -9,8 +9,8 @@ use trimtab_model::ContainerId;
 use super::keys::Cut;
 use crate::build::{Builder, Rows};
 use crate::{
-    Axis, AxisId, Family, Fold, Graph, Groups, Key, Load, NOWHERE, Node, NodeId, PlaceSizes, Route, Sizes, SparseRows,
-    Values, ZipOp,
+    Axis, AxisId, Family, Fold, Graph, Groups, Key, Load, Memberships, NOWHERE, Node, NodeId, PlaceSizes, Route, Sizes,
+    SparseRows, Values, ZipOp,
 };
 
 /// A difference of less than this share of its parts is only rounding, which a step would take for something.
@@ -29,7 +29,7 @@ pub(super) struct Writer<'a> {
 struct Tables {
     sizes: FxHashMap<usize, Sizes>,
     by_container: FxHashMap<(usize, Option<AxisId>), Arc<[u32]>>,
-    groups: FxHashMap<(usize, AxisId), Arc<SparseRows<(u32, f64)>>>,
+    groups: FxHashMap<(usize, AxisId), Arc<Memberships>>,
 }
 
 impl<'a> Writer<'a> {
@@ -91,7 +91,10 @@ impl<'a> Writer<'a> {
             return rows.map_or(family.clone(), |rows| Family::dense(values(&rows.old)));
         };
         let run = |&row: &u32| cells.partition_point(|key| key.0 < row)..cells.partition_point(|key| key.0 <= row);
-        let runs: Vec<_> = rows.map_or(Vec::from_iter([0..cells.len()]), |rows| rows.old.iter().map(run).collect());
+        let runs: Vec<_> = match rows {
+            Some(rows) => rows.old.iter().map(run).collect(),
+            None => std::iter::once(0..cells.len()).collect(),
+        };
         let kept = runs.into_iter().flatten().filter_map(|at| {
             Some((Key(cut.key(shape.axis(0), cells[at].0)?, cut.key(shape.axis(1), cells[at].1)?), family.values()[at]))
         });
