@@ -452,6 +452,8 @@ pub(crate) mod hotspots {
 pub(crate) mod penalties {
     /// No weight grows past this many times its first.
     pub const MOST_GROWTH: f64 = 1e20;
+    /// A load of twice its limit, and this many typical objects more, is a pile: no move that is worth making needs it.
+    pub const PILE: f64 = 8.0;
 }
 
 /// `state/scales.rs`

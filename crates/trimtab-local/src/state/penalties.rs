@@ -9,7 +9,7 @@ use trimtab_ir::{MapOp, TOLERANCE};
 
 use super::scales::Focus;
 use super::search_state::SearchState;
-use crate::params::penalties::MOST_GROWTH;
+use crate::params::penalties::{MOST_GROWTH, PILE};
 use crate::structure::Prices;
 
 #[derive(Clone, Copy, Debug)]
@@ -19,6 +19,8 @@ struct Row {
     price: f64,
     /// What each unit above the breakpoint costs beyond the price, for a row that is to hold in the end.
     penalty: f64,
+    /// The height above which objects have piled up there, as no limit that is worth its penalty would let them.
+    pile: f64,
     /// Whether it is in the state's region: no other can it do anything about.
     is_own: bool,
 }
@@ -77,7 +79,11 @@ impl Penalties {
                         _ => breakpoint.weight,
                     };
                     let penalty = if price_at(key) > 0.0 { firmness * price_at(key) } else { first };
-                    Row { weight, price: price_at(key), penalty, is_own: true }
+                    let pile = match weight.is_infinite() && !is_repair {
+                        true => breakpoint.shift.abs() + PILE * size * breakpoint.scale.abs(),
+                        false => f64::INFINITY,
+                    };
+                    Row { weight, price: price_at(key), penalty, pile, is_own: true }
                 };
                 let rows: Vec<_> = bend.breakpoints.iter().enumerate().map(row).collect();
                 let least_penalty = rows.iter().map(|row| row.penalty).fold(first, f64::min) / 50.0;
@@ -162,8 +168,12 @@ impl Hinge {
             return;
         }
         let above = if self.is_binding {
-            let is_broken = lane.bends()[self.bend].height(key, lane.value(key)) > TOLERANCE / 2.0;
-            let penalty = row.penalty * factors[usize::from(is_broken)];
+            let height = lane.bends()[self.bend].height(key, lane.value(key));
+            if height > row.pile {
+                // A pile breaks few rows, and moves on to those that have held and so are cheap. All must get dearer.
+                self.least_penalty *= factors[1];
+            }
+            let penalty = row.penalty * factors[usize::from(height > TOLERANCE / 2.0)];
             row.penalty = penalty.min(MOST_GROWTH * self.least_penalty).min(row.weight).max(self.least_penalty);
             row.penalty
         } else {
@@ -201,4 +211,50 @@ fn typical_size(state: &mut SearchState, lane: usize) -> f64 {
     });
     let sizes: Vec<_> = draws.map(|(object, at)| lane.presence(object, at).abs()).filter(|&size| size > 0.0).collect();
     if sizes.is_empty() { 1.0 } else { sizes.iter().sum::<f64>() / sizes.len() as f64 }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use serde_json::{Map, json};
+    use trimtab_eval::Engine;
+    use trimtab_model::ContainerId;
+
+    use super::*;
+    use crate::random::Random;
+    use crate::structure::{Structure, compile};
+
+    /// By what factor the penalty of an empty host changes while `count` of 100 tasks are on a host for 10.
+    fn change_elsewhere(count: usize) -> f64 {
+        let tasks =
+            |host: usize| Vec::from_iter((0..100).filter(|task| task % 20 == host).map(|task| task.to_string()));
+        let problem = json!({
+            "assignment": Map::from_iter((0..21).map(|host| (format!("h{host:02}"), json!(tasks(host))))),
+            "objectDimensions": {"cpu": {"default": 1}},
+            "containerDimensions": {"cpu": {"default": 10}},
+            "constraintPolicy": "HARD",
+            "constraints": [{"capacitySpec": {"dimension": "cpu"}}],
+            "goals": [{"minimizeContainersSpec": {}}],
+        });
+        let graph = trimtab_ir::lower(&trimtab_io::parse_problem(problem.to_string()).unwrap()).unwrap().graph;
+        let mut engine = Engine::new(compile(&graph, graph.initial()), graph.initial());
+        let structure = Arc::new(Structure::new(&mut engine, &mut Random::new(0, 0)));
+        let mut state = SearchState::new(engine, structure, Random::new(0, 1));
+        state.turn_to(Focus::Level(state.scales.levels[0]), 0.0);
+        state.measure();
+        let mut penalties = Penalties::impose(&mut state, Some(1.0), 1.0, None);
+        let place = |task: usize| ContainerId(if task < count { 0 } else { 1 + task as u32 % 19 });
+        state.go_to(&Vec::from_iter((0..100).map(place)));
+        let of_empty = |all: &Penalties| all.hinges.iter().find(|hinge| hinge.is_binding).unwrap().rows[20].penalty;
+        let first = of_empty(&penalties);
+        (0..20).for_each(|_| penalties.adjust(&mut state, 1.0, 2.0, 0.5));
+        of_empty(&penalties) / first
+    }
+
+    #[test]
+    fn a_pile_finds_no_cheap_host_to_move_on_to() {
+        assert!(change_elsewhere(15) < 1.0);
+        assert!(change_elsewhere(100) > 1.0);
+    }
 }
