@@ -35,12 +35,7 @@ impl Merged {
 impl Graph {
     /// Merges each of `sets`, which must hold every object once. One that some load cannot take as one is left apart.
     pub fn merging(&self, sets: &SparseRows<ObjectId>) -> Result<Merged, String> {
-        let is_used = self.nodes_in_use();
-        let loads = self.nodes().filter(|node| is_used[node.index()]).filter_map(|node| match self.node(node) {
-            Node::Load(load) => Some(load),
-            _ => None,
-        });
-        let loads: Vec<_> = loads.collect();
+        let loads = self.loads_in_use();
         let parts = (0..sets.rows()).map(|set| sets.row(set)).flat_map(|set| {
             let is_one = set.len() > 1 && loads.iter().all(|load| self.can_merge(load, set));
             set.chunks(if is_one { set.len() } else { 1 })

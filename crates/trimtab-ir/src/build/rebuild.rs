@@ -1,7 +1,7 @@
 //! Writing a graph again, over other objects or containers.
 
 use super::Builder;
-use crate::{Graph, Node, NodeId};
+use crate::{Graph, Load, Node, NodeId};
 
 impl Builder {
     /// Gives this builder all the terms, requirements, goals and constraints of `whole`. `rewrite` is given each node
@@ -43,5 +43,14 @@ impl Graph {
             }
         }
         is_used
+    }
+
+    pub(super) fn loads_in_use(&self) -> Vec<&Load> {
+        let is_used = self.nodes_in_use();
+        let loads = self.nodes().filter(|node| is_used[node.index()]).filter_map(|node| match self.node(node) {
+            Node::Load(load) => Some(load),
+            _ => None,
+        });
+        loads.collect()
     }
 }

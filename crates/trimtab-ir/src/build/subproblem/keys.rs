@@ -78,12 +78,7 @@ pub(super) struct Cut<'a> {
 
 impl<'a> Cut<'a> {
     pub fn new(graph: &Graph, is_separable: &[bool], objects: &'a [ObjectId], containers: Numbering) -> Self {
-        let is_used = graph.nodes_in_use();
-        let loads = graph.nodes().filter(|node| is_used[node.index()]).filter_map(|node| match graph.node(node) {
-            Node::Load(load) => Some(load),
-            _ => None,
-        });
-        let (loads, keys) = (Vec::from_iter(loads), is_separable.iter().map(|&is_cut| is_cut.then(Numbering::default)));
+        let (loads, keys) = (graph.loads_in_use(), is_separable.iter().map(|&is_cut| is_cut.then(Numbering::default)));
         let open = containers.old.len();
         let mut cut =
             Self { objects, containers, open, starts: Default::default(), has_far: false, keys: keys.collect() };
