@@ -26,6 +26,17 @@ pub(crate) enum Answer {
     CutShort,
 }
 
+impl Answer {
+    /// What a search for any feasible assignment has shown.
+    pub fn of(found: Option<Verified>) -> Self {
+        match found {
+            Some(found) if found.final_score.feasible => Self::Found(found.assignment),
+            Some(found) if found.proof == Proof::Infeasible => Self::Disproved,
+            _ => Self::Unknown,
+        }
+    }
+}
+
 /// The constraints of the user that must hold for a solution to be whole.
 pub(crate) fn firm(graph: &Graph) -> Vec<usize> {
     let is_firm = |&at: &usize| graph.constraints()[at].policy != Policy::Soft && !graph.constraints()[at].is_built_in;

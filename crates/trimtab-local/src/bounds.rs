@@ -58,6 +58,11 @@ impl Bounds {
         }
     }
 
+    /// Takes note of a bound on a level, which holds while all the levels above it are 0.
+    pub fn raise_below_zeros(&mut self, level: usize, bound: f64) {
+        self.levels[level].raised = Some((bound.max(self.levels[level].plain), (0..level).collect()));
+    }
+
     fn seems_met(&self, state: &SearchState, level: usize) -> bool {
         let channel = Channel::level(level);
         let value = state.engine.total(channel) - state.drift(channel);
@@ -69,14 +74,18 @@ impl Bounds {
         state.engine.is_feasible() && !matches!(focus, Focus::Level(level) if !self.seems_met(state, level))
     }
 
-    /// The bounds of the leading levels, up to the first that `state` does not seem to meet. As a tuple they are a lower
-    /// bound wherever it is.
+    /// The bounds of the leading levels, up to the first that `state` does not seem to meet.
     pub fn proved(&self, state: &SearchState) -> Vec<f64> {
+        self.leading(|level, _| self.seems_met(state, level))
+    }
+
+    /// The bounds up to the first for which `is_met(level, bound)` fails. As a tuple they are a lower bound, whatever it says.
+    pub fn leading(&self, is_met: impl Fn(usize, f64) -> bool) -> Vec<f64> {
         let mut bounds: Vec<f64> = Vec::new();
         for level in 0..self.levels.len() {
             let bound = self.given(level, |above, value| bounds[above] <= value);
             bounds.extend(bound.is_finite().then_some(bound));
-            if !bound.is_finite() || !self.seems_met(state, level) {
+            if !bound.is_finite() || !is_met(level, bound) {
                 break;
             }
         }

@@ -9,7 +9,7 @@ impl DisjointSets {
         Self((0..count as u32).collect())
     }
 
-    fn root(&mut self, mut at: u32) -> u32 {
+    pub fn root(&mut self, mut at: u32) -> u32 {
         let parent = &mut self.0;
         while parent[at as usize] != at {
             parent[at as usize] = parent[parent[at as usize] as usize];

@@ -60,8 +60,7 @@ impl Backend for Local {
     }
 
     fn solve(&self, graph: &Graph, run: &Run) -> Result<Outcome, BackendError> {
-        let whole = |graph: &Graph, run: &Run| solve::solve(graph, run, !self.skips_enumeration);
-        let least = if self.cuts_any_size { 0 } else { params::pieces::LEAST_OBJECTS };
-        placing::around(graph, run, |graph, run| pieces::around(graph, run, least, &whole))
+        let solver = solve::Solver::new(!self.skips_enumeration);
+        placing::around(graph, run, |graph, run| pieces::around(graph, run, self.cuts_any_size, solver))
     }
 }

@@ -12,22 +12,32 @@ pub(crate) mod search {
     pub const CLOSE_ENOUGH: f64 = 5e-3;
     /// Up to this many moves, tidying takes no time to speak of.
     pub const FEW_MOVES: usize = 1000;
+}
+
+/// `pricing.rs`
+pub(crate) mod pricing {
     /// Prices get this share of the work that is left, but no more than this many times that of the next round.
-    pub const PRICING_SHARE: f64 = 0.1;
-    pub const PRICING_ROUNDS: f64 = 10.0;
+    pub const SHARE: f64 = 0.1;
+    pub const ROUNDS: f64 = 10.0;
     /// This much, some milliseconds, they always get.
-    pub const FREE_PRICING: f64 = 2e6;
+    pub const FREE_WORK: f64 = 2e6;
     /// However short that round is, they may have this much: a few tenths of a second.
-    pub const QUICK_PRICING: f64 = 6e7;
+    pub const QUICK_WORK: f64 = 6e7;
     /// Where objects have preferences, the answer is only as good as the prices, so they get this share.
-    pub const PRICING_SHARE_WITH_PREFERENCES: f64 = 0.2;
-    /// They need the second of these for each object. A long run spares that if their share is the first, and a short one
-    /// if it is the third, with which they are good enough to steer by.
-    pub const LEAST_PRICING_WORK: (f64, f64, f64) = (55.0, 200.0, 600.0);
+    pub const SHARE_WITH_PREFERENCES: f64 = 0.2;
+    /// They need this much for each object.
+    pub const LEAST_WORK: f64 = 200.0;
+    /// A long run spares that if their share is this much for each object, and a short one if it is enough to steer by.
+    pub const SPARED_IN_LONG_RUNS: f64 = 55.0;
+    pub const ENOUGH_TO_STEER: f64 = 600.0;
 }
 
 /// `solve.rs`
 pub(crate) mod solve {
+    /// A repair of a regrouped piece is mostly quick, and otherwise very slow. So it starts again after this many
+    /// evaluations for each object, with half as many more each time, up to this many times.
+    pub const REPAIR_EVALUATIONS: u64 = 130;
+    pub const REPAIR_ATTEMPTS: u64 = 4;
     /// Setting a search up pays if this much work is left for each object.
     pub const RESTART_WORK: f64 = 1500.0;
     /// With less than this share of the start left to mend, the rows that remain are the ones that are walled in.
@@ -44,10 +54,18 @@ pub(crate) mod solve {
 pub(crate) mod pieces {
     /// A smaller problem is searched whole: it is not far from fitting the cache, and gains from moves across any cut.
     pub const LEAST_OBJECTS: usize = 300_000;
+    /// Objects that are to be gathered from all over the fleet have no place that they need, so pieces pay sooner.
+    pub const LEAST_SCATTERED_OBJECTS: usize = 80_000;
+    /// They are, if beyond chance no more than this share of their ties are within a block.
+    pub const SCATTERED: f64 = 0.02;
+    /// Blocks that were divided by their ties trade places only to lower the squared differences between pieces by this.
+    pub const TIES_FIRST: f64 = 8.0;
     /// The least and the most objects in a piece. Between those, each thread gets this many pieces, so that all the threads
     /// together hold only that part of the problem.
     pub const PIECE_OBJECTS: (usize, usize) = (8000, 40_000);
     pub const PIECES_PER_THREAD: usize = 6;
+    /// Gathering groups takes more than linear time, so its pieces are smaller.
+    pub const SCATTERED_PIECE_OBJECTS: usize = 16_000;
     /// With fewer blocks in a piece, groups that are spread over them have too little choice.
     pub const LEAST_BLOCKS: usize = 12;
     /// How many trades are tried, for each block, to make the pieces alike.
@@ -75,6 +93,8 @@ pub(crate) mod enumerate {
 pub(crate) mod tidy {
     /// How many guests that gain nothing by it are asked in full to make way for one object.
     pub const MOST_STRANGERS: usize = 4;
+    /// With more moves than this, a pass over all of them takes a good part of a second.
+    pub const MANY_MOVES: usize = 50_000;
     /// A loss is taken for rounding up to this share of a channel's total, plus this share of its finest term.
     pub const OF_THE_TOTAL: f64 = 1e-12;
     pub const OF_THE_FINEST_TERM: f64 = 1e-14;
@@ -306,6 +326,10 @@ pub(crate) mod repair {
     pub const FEW_ROWS: u64 = 8;
     /// With more broken rows than that, the weights are forgotten after this many steps without a gain.
     pub const PATIENCE: u64 = 3000;
+    /// While this many rows off the lanes are broken, moves gain so often that no weight grows. The lanes' limits then
+    /// start this much stronger, or the objects would pile up where their groups are.
+    pub const MANY_ROWS: usize = 100;
+    pub const LANES_AMONG_MANY_ROWS: f64 = 16.0;
     /// One in this many of the steps of a stuck repair trades two objects for one.
     pub const TRADES: usize = 4;
 }
@@ -535,6 +559,9 @@ pub(crate) mod cycle {
     pub const PROPOSALS: usize = 4096;
     /// A level's share of the work follows its number of nodes to this power: the coarse ones decide most.
     pub const SHARE_POWER: f64 = 0.6;
+    /// A quick division gets this much work for each node and edge, and this much in all at the least.
+    pub const QUICK_WORK: f64 = 30.0;
+    pub const LEAST_QUICK_WORK: f64 = 1e7;
 }
 
 /// `multilevel/refine.rs`

@@ -5,8 +5,20 @@ use trimtab_eval::{Channel, Lane};
 use trimtab_ir::{Graph, Node};
 
 use crate::bounds::Bounds;
+use crate::params::pricing::{
+    ENOUGH_TO_STEER, FREE_WORK, LEAST_WORK, QUICK_WORK, ROUNDS, SHARE, SHARE_WITH_PREFERENCES, SPARED_IN_LONG_RUNS,
+};
 use crate::state::{SearchState, is_hinge};
-use crate::structure::Prices;
+use crate::structure::{Prices, Structure};
+
+/// The work that prices may take before a `round`, with so much `left` of the run. `None` if it cannot spare enough.
+pub(crate) fn pricing_work(structure: &Structure, round: u64, left: f64) -> Option<u64> {
+    let (objects, has_preferences) = (structure.movable.len() as f64, !structure.preferences.is_empty());
+    let share = if has_preferences { SHARE_WITH_PREFERENCES } else { SHARE };
+    let allowed = (share * left).min((ROUNDS * round as f64).max(QUICK_WORK));
+    let needed = QUICK_WORK.clamp(SPARED_IN_LONG_RUNS * objects, ENOUGH_TO_STEER * objects);
+    (has_preferences || allowed >= needed).then_some(allowed.max(LEAST_WORK * objects).max(FREE_WORK) as u64)
+}
 
 /// What a level's bound is of.
 #[derive(Clone, Copy)]

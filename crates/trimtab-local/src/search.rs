@@ -5,16 +5,14 @@ use std::time::Instant;
 
 use trimtab_backend::{BackendError, Outcome, Proof, Run};
 use trimtab_bound::Effort;
+use trimtab_eval::BATCH;
 use trimtab_ir::{Assessment, Values};
 use trimtab_model::{ContainerId, StopReason};
 
 use crate::bounds::Bounds;
 use crate::parallel::{Blocks, Reporter, Round, Workers};
-use crate::params::search::{
-    CLOSE_ENOUGH, FEW_MOVES, FREE_PRICING, LEAST_GAIN, LEAST_PRICING_WORK, ONLY_DRIFT, PRICING_ROUNDS, PRICING_SHARE,
-    PRICING_SHARE_WITH_PREFERENCES, QUICK_PRICING,
-};
-use crate::pricing::Graphs;
+use crate::params::search::{CLOSE_ENOUGH, FEW_MOVES, LEAST_GAIN, ONLY_DRIFT};
+use crate::pricing::{Graphs, pricing_work};
 use crate::random::Random;
 use crate::schedule::{Limits, Plan, Scheduler};
 use crate::state::{Focus, SearchState};
@@ -33,6 +31,10 @@ pub(crate) struct Search<'a> {
     reporter: Reporter<'a>,
     /// Whether the caller hears of its progress.
     pub is_reported: bool,
+    /// After this many evaluations without a feasible assignment, it counts as converged.
+    pub repair_evaluations: Option<u64>,
+    /// Whether it ends by sending objects home.
+    pub tidies: bool,
     bounds: Bounds,
     /// The level of the constraints that come first, if anything is charged there, and nothing above it.
     pub mending: Option<Focus>,
@@ -67,6 +69,8 @@ impl<'a> Search<'a> {
             run,
             limits: Limits::new(run, started, evaluations),
             is_reported: true,
+            repair_evaluations: None,
+            tidies: true,
             reporter: Reporter::new(run),
             bounds: Bounds::of(graphs.original),
             mending: mending.map(Focus::Level),
@@ -165,7 +169,9 @@ impl<'a> Search<'a> {
     fn has_converged(&self, scheduler: &Scheduler) -> bool {
         let is_close =
             self.gap(scheduler.focus) <= CLOSE_ENOUGH * scheduler.costliness() * self.value(scheduler.focus).abs();
-        scheduler.has_converged(self.run.until_converged, is_close)
+        let has_given_up = scheduler.focus == Focus::Repair
+            && self.repair_evaluations.is_some_and(|most| self.limits.evaluations() > most);
+        has_given_up || scheduler.has_converged(self.run.until_converged, is_close)
     }
 
     /// Plays one round. True if it gained.
@@ -174,7 +180,7 @@ impl<'a> Search<'a> {
         if scheduler.has_had_last_round() && self.workers.leader().engine.placement().away().len() <= FEW_MOVES {
             // What tidying frees, such as part of a cap on movement, the last descent can still use.
             let deadline = self.limits.deadline(&self.workers);
-            tidy(self.workers.leader_mut(), over_at(self.run, deadline));
+            tidy(self.workers.leader_mut(), BATCH, over_at(self.run, deadline));
             self.workers.regroup(false);
         }
         // What a large start has left in the totals must not keep a focus open.
@@ -235,7 +241,11 @@ impl<'a> Search<'a> {
     }
 
     fn plan(&self, scheduler: &Scheduler, others_wait: bool) -> Plan {
-        Plan::new(scheduler, &self.limits, &self.workers, self.blocks.is_some(), others_wait)
+        let mut plan = Plan::new(scheduler, &self.limits, &self.workers, self.blocks.is_some(), others_wait);
+        if let Some(most) = self.repair_evaluations.filter(|_| scheduler.focus == Focus::Repair) {
+            plan.budget.work = plan.budget.work.min((most as f64 * self.workers.work_per_evaluation()) as u64);
+        }
+        plan
     }
 
     fn worthwhile_gain(&self, scheduler: &Scheduler, value: f64) -> f64 {
@@ -264,20 +274,13 @@ impl<'a> Search<'a> {
             }
             let plan = self.plan(scheduler, others_wait);
             let work = plan.work();
-            let structure = &self.workers.leader().structure;
-            let (objects, has_preferences) = (structure.movable.len() as f64, !structure.preferences.is_empty());
-            let share = if has_preferences { PRICING_SHARE_WITH_PREFERENCES } else { PRICING_SHARE };
-            let allowed =
-                (share * self.limits.work_left(&self.workers)).min((PRICING_ROUNDS * work as f64).max(QUICK_PRICING));
-            let least = QUICK_PRICING.clamp(LEAST_PRICING_WORK.0 * objects, LEAST_PRICING_WORK.2 * objects);
-            let is_affordable = has_preferences || allowed >= least;
-            let allowed = allowed.max(LEAST_PRICING_WORK.1 * objects).max(FREE_PRICING);
-            if is_affordable && self.is_open(scheduler.focus) && scheduler.wants_prices(work, plan.budget.is_last) {
+            let allowed = pricing_work(&self.workers.leader().structure, work, self.limits.work_left(&self.workers));
+            let is_wanted = self.is_open(scheduler.focus) && scheduler.wants_prices(work, plan.budget.is_last);
+            if let Some(allowed) = allowed.filter(|_| is_wanted) {
                 let quarter_way = |end: Instant| end - end.saturating_duration_since(Instant::now()) * 3 / 4;
                 let is_over = over_at(self.run, self.limits.deadline(&self.workers).map(quarter_way));
                 let earlier = scheduler.prices.as_ref().map_or(&[][..], |prices| &prices.by_row);
-                let effort =
-                    Effort { work: allowed as u64, reached: self.value(scheduler.focus), earlier, is_over: &is_over };
+                let effort = Effort { work: allowed, reached: self.value(scheduler.focus), earlier, is_over: &is_over };
                 let prices = self.graphs.price(self.workers.leader_mut(), level, &effort, &mut self.bounds);
                 scheduler.inform(prices, work);
             }
@@ -301,7 +304,8 @@ impl<'a> Search<'a> {
     fn finish(mut self, stop: StopReason) -> Outcome {
         let (evaluations, end) = (self.limits.evaluations(), self.limits.end(&self.workers));
         let checkpoint = self.checkpoint();
-        tidy(self.workers.leader_mut(), over_at(self.run, end));
+        let is_over = over_at(self.run, end);
+        tidy(self.workers.leader_mut(), BATCH, || !self.tidies || is_over());
         self.confirm(checkpoint);
         let leader = self.workers.leader();
         let mut outcome = Outcome::new(leader.engine.placement().assignment().to_vec(), stop);

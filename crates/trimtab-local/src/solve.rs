@@ -6,16 +6,19 @@ use std::time::Instant;
 
 use trimtab_backend::{BackendError, Outcome, Proof, Run};
 use trimtab_eval::Engine;
-use trimtab_ir::{Graph, Merged};
+use trimtab_ir::{Graph, Merged, Values};
 use trimtab_model::{ContainerId, StopReason};
 
 use crate::enumerate;
-use crate::params::solve::{FEW_OBJECTS, KEPT_FOR_MENDING, LAST_FEW, PROMISING_GAIN, RESTART_WORK};
+use crate::params::solve::{
+    FEW_OBJECTS, KEPT_FOR_MENDING, LAST_FEW, PROMISING_GAIN, REPAIR_ATTEMPTS, REPAIR_EVALUATIONS, RESTART_WORK,
+};
 use crate::pricing::Graphs;
 use crate::random::Random;
 use crate::search::Search;
 use crate::state::SearchState;
 use crate::structure::{Structure, compile, merged};
+use crate::tidy::tidy;
 
 /// A graph as it is searched: with each group that must stay together as one object.
 struct Rewritten {
@@ -50,13 +53,50 @@ impl Rewritten {
     }
 }
 
-pub(crate) fn solve(graph: &Graph, run: &Run, may_enumerate: bool) -> Result<Outcome, BackendError> {
+/// Searches a graph whole.
+#[derive(Clone, Copy)]
+pub(crate) struct Solver {
+    may_enumerate: bool,
+    is_regrouped: bool,
+}
+
+impl Solver {
+    pub fn new(may_enumerate: bool) -> Self {
+        Self { may_enumerate, is_regrouped: false }
+    }
+
+    /// For a piece whose start and homes mean nothing. A repair that stalls there starts again, and nothing is sent home.
+    pub fn for_regrouped(self) -> Self {
+        Self { is_regrouped: true, ..self }
+    }
+
+    pub fn gives_up(self) -> bool {
+        self.is_regrouped
+    }
+
+    pub fn solve(self, graph: &Graph, run: &Run) -> Result<Outcome, BackendError> {
+        let mut spent = 0;
+        for attempt in 0..if self.is_regrouped { REPAIR_ATTEMPTS } else { 0 } {
+            let terms = run.stage(spent, 1.0, graph.levels()).with_seed(run.seed ^ (attempt + 1) << 40);
+            let patience = REPAIR_EVALUATIONS * (2 + attempt) / 2 * graph.objects() as u64;
+            let mut outcome = solve(graph, &terms, self, Some(patience))?;
+            (spent, outcome.evaluations) = (spent + outcome.evaluations, spent + outcome.evaluations);
+            let is_last = attempt + 1 == REPAIR_ATTEMPTS || outcome.stop != StopReason::Converged;
+            if is_last || Values::new(graph, &outcome.assignment).assess().feasible {
+                return Ok(outcome);
+            }
+        }
+        solve(graph, run, self, None)
+    }
+}
+
+fn solve(graph: &Graph, run: &Run, solver: Solver, repair_evaluations: Option<u64>) -> Result<Outcome, BackendError> {
     let (started, evaluations, first) = (Instant::now(), Cell::new(0), Rewritten::new(graph.clone()));
     let mut state = match first_state(first.graphs().searched, run, &first.contract(run.start(graph))) {
         Ok(state) => state,
         Err(stop) => return Ok(Outcome::new(run.start(graph).to_vec(), stop)),
     };
-    match enumerate::solve(&mut state, first.graphs().searched, run, may_enumerate) {
+    match enumerate::solve(&mut state, first.graphs().searched, run, solver.may_enumerate) {
         Some(mut outcome) if outcome.stop != StopReason::Converged => {
             if first.merged.is_some() {
                 outcome.stop = if outcome.proof == Proof::None { outcome.stop } else { StopReason::Converged };
@@ -71,7 +111,8 @@ pub(crate) fn solve(graph: &Graph, run: &Run, may_enumerate: bool) -> Result<Out
         }
         None => {}
     }
-    let search = Search::new(first.graphs(), run, state, started, &evaluations)?;
+    let mut search = Search::new(first.graphs(), run, state, started, &evaluations)?;
+    (search.repair_evaluations, search.tidies) = (repair_evaluations, !solver.is_regrouped);
     if search.mending.is_some() { mend(&first, search, run, &evaluations) } else { Ok(first.run_out(search)) }
 }
 
@@ -131,6 +172,14 @@ fn mend(
     }
     drop(search);
     Ok(strict().run_out(next))
+}
+
+/// An assignment that is as good, with objects back home where that costs nothing, as far as the limits allow.
+pub(crate) fn tidied(graph: &Graph, run: &Run, assignment: Vec<ContainerId>) -> Vec<ContainerId> {
+    let Ok(mut state) = first_state(graph, run, &assignment) else { return assignment };
+    state.measure();
+    tidy(&mut state, 0, || run.must_stop(0).is_some());
+    state.engine.placement().assignment().to_vec()
 }
 
 /// No step of this can be interrupted, so the limits are looked at between them.

@@ -3,7 +3,7 @@
 use trimtab_eval::{BATCH, Channel, Move, Placement};
 use trimtab_model::{ContainerId, ObjectId};
 
-use crate::params::tidy::{MOST_STRANGERS, OF_THE_FINEST_TERM, OF_THE_TOTAL};
+use crate::params::tidy::{MANY_MOVES, MOST_STRANGERS, OF_THE_FINEST_TERM, OF_THE_TOTAL};
 use crate::state::{Focus, SearchState};
 
 /// Where an object is, and its home.
@@ -13,8 +13,9 @@ fn route(placement: &Placement, object: ObjectId) -> Route {
     (placement.place(object), placement.home(object))
 }
 
-/// Sends objects home, alone or in trade for a guest there, while that costs nothing. Stops early if `is_over`.
-pub(crate) fn tidy(state: &mut SearchState, is_over: impl Fn() -> bool) {
+/// Sends objects home while that costs nothing: alone, in trade for one that goes home too, or for one of so many other
+/// guests there. Stops early if `is_over`.
+pub(crate) fn tidy(state: &mut SearchState, others: usize, is_over: impl Fn() -> bool) {
     if is_over() {
         return state.keep();
     }
@@ -22,24 +23,41 @@ pub(crate) fn tidy(state: &mut SearchState, is_over: impl Fn() -> bool) {
     let focus = if state.engine.is_feasible() { top } else { Focus::Repair };
     state.turn_to(focus, 0.0);
     let mut changes = vec![0.0; Channel::count(state.engine.program().graph().levels())];
+    let mut has_changed = vec![true; state.engine.program().graph().containers()];
     loop {
         let placement = state.engine.placement();
-        let mut away: Vec<_> = placement.away().iter().map(|&object| (route(placement, object), object)).collect();
+        // Among very many moves, a further pass is worth its time only where the last has changed something.
+        let is_few = placement.away().len() <= MANY_MOVES;
+        let is_open =
+            |((from, home), _): &(Route, ObjectId)| is_few || has_changed[from.index()] || has_changed[home.index()];
+        let away = placement.away().iter().map(|&object| (route(placement, object), object));
+        let (mut away, before): (Vec<_>, _) = (away.filter(is_open).collect(), placement.away().len());
         if is_over() {
             return state.keep();
         }
-        away.sort_unstable();
+        away.sort_unstable_by_key(|&((from, home), object)| (u64::from(from.0) << 32 | u64::from(home.0), object));
         for objects in away.chunks(64).take_while(|_| !is_over()) {
-            objects.iter().for_each(|&(_, object)| send_home(state, object, &away, &mut changes));
+            objects.iter().for_each(|&(_, object)| send_home(state, object, &away, others, &mut changes));
         }
-        if state.engine.placement().away().len() == away.len() {
+        if state.engine.placement().away().len() == before {
             return state.keep();
+        }
+        has_changed.fill(false);
+        for &((from, _), object) in &away {
+            let now = state.engine.placement().place(object);
+            [from, now].into_iter().for_each(|at| has_changed[at.index()] |= now != from);
         }
     }
 }
 
 /// `away` is sorted. An object that has moved since is looked at in the next pass.
-fn send_home(state: &mut SearchState, object: ObjectId, away: &[(Route, ObjectId)], changes: &mut [f64]) {
+fn send_home(
+    state: &mut SearchState,
+    object: ObjectId,
+    away: &[(Route, ObjectId)],
+    others: usize,
+    changes: &mut [f64],
+) {
     let (from, home) = route(state.engine.placement(), object);
     // The screen rules a move out only if the rest cannot make up for it; what ranks below the focus cannot.
     let tie = 1e-2 * state.scales.of(state.focus.channel()).small;
@@ -58,7 +76,7 @@ fn send_home(state: &mut SearchState, object: ObjectId, away: &[(Route, ObjectId
     let placement = state.engine.placement();
     let mut guests: Vec<_> = opposite.filter(|&guest| placement.place(guest) == home).collect();
     let traders = guests.len();
-    guests.extend(placement.guests(home).iter().take(BATCH));
+    guests.extend(placement.guests(home).iter().take(others));
     let (mut costs, mut strangers) = ([0.0; BATCH], 0);
     for (batch, guests) in guests.chunks(BATCH).enumerate() {
         state.engine.screen().swaps(object, [from, home], guests, &mut costs[..guests.len()]);

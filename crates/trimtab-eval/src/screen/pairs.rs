@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::Arc;
 
-use trimtab_ir::{Counting, Graph, Interval, Key, Load, Node, Sizes, SparseRows};
+use trimtab_ir::{Counting, Graph, Interval, Key, Load, NOWHERE, Node, Sizes, SparseRows};
 use trimtab_model::{ContainerId, ObjectId};
 
 use crate::kernel::{KernelPlan, Lookup, Piece};
@@ -77,11 +77,15 @@ impl PairsPlan {
         channels.sort_by_key(|channel| channel.index());
         channels.dedup();
 
-        let (mut pairs, mut costs) = (Vec::new(), Vec::new());
+        let (mut pairs, mut costs, is_always_placed) = (Vec::new(), Vec::new(), !load.place_of.contains(&NOWHERE));
         for group in 0..count as u32 {
             let value = |channel, cells: &[f64]| value_of(kernel, Key::with(side, group, 0), group, channel, cells);
             let members = members.row(group as usize);
-            if members.len() > 2 || members.iter().any(|it| channels.iter().any(|&to| value(to, &[it.1]) != 0.0)) {
+            // A subproblem has pairs whose other object is outside it. Those cost the same in every place.
+            if members.len() == 1 && is_always_placed {
+                continue;
+            } else if members.len() > 2 || members.iter().any(|it| channels.iter().any(|&to| value(to, &[it.1]) != 0.0))
+            {
                 return None;
             }
             if let [(a, x), (b, y)] = *members {

@@ -3,22 +3,22 @@
 use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
-use trimtab_backend::{Backend, Proof, Run};
-use trimtab_ir::{Builder, Charge, Graph, NOWHERE, PlaceSizes, Rows, Sizes};
+use trimtab_backend::{Backend, Run};
+use trimtab_ir::{Builder, Charge, Graph, Limits, NOWHERE, PlaceSizes, Rows, Sizes, Values, Whole};
 use trimtab_model::{ContainerId, ObjectId, Policy};
 
 use crate::counting::{Demand, refute};
-use crate::inquiry::Inquiry;
+use crate::inquiry::{Answer, Inquiry};
 use crate::{Explainer, ObjectExplanation, ProvedBy, Verdict, Way, text};
 
-/// With more objects a search would be a wait, and would prove nothing.
+/// With more objects a search would be a wait, so it takes a subproblem of this size.
 const MOST_OBJECTS: usize = 2_000;
 const MOST_EXAMPLES: usize = 6;
 
 impl Explainer<'_> {
     /// As [`Self::object`], within the limits of `run`. If the verdict is `blocked`, it goes on to look for a proof that
-    /// it is `impossible`: by counting, and on a problem of up to 2,000 objects with `backend`, which may instead find
-    /// the moves that make room.
+    /// it is `impossible`: by counting, and on a problem of up to 2,000 objects with `backend`. That may instead find the
+    /// moves that make room, which in a larger problem it looks for among the likeliest containers.
     ///
     /// # Panics
     ///
@@ -40,21 +40,60 @@ impl Explainer<'_> {
         wanted.extend(self.containers().filter(|&other| to.map_or(other != at, |to| other == to)).map(|to| to.index()));
         let bounds: Vec<_> = self.policy_bounds.iter().collect();
         let argument = refute(&self.values, &bounds, Demand::Within(object, &wanted), inquiry.deadline);
-        let question = (argument.is_none() && self.graph.objects() <= MOST_OBJECTS && !inquiry.is_over())
-            .then(|| self.with(object, &wanted));
-        let found = question.flatten().and_then(|graph| inquiry.search(&graph, self.values.assignment()));
+        let question = (argument.is_none() && !inquiry.is_over()).then(|| self.with(object, &wanted)).flatten();
+        let answer = question.map_or(Answer::Unknown, |graph| match graph.objects() <= MOST_OBJECTS {
+            true => Answer::of(inquiry.search(&graph, self.values.assignment())),
+            false => self.search_nearby(&graph, object, self.likeliest(&explanation, to), inquiry),
+        });
 
-        if argument.is_some() || found.as_ref().is_some_and(|found| found.proof == Proof::Infeasible) {
+        if argument.is_some() || matches!(answer, Answer::Disproved) {
             let tally = &mut explanation.containers;
             tally.impossible += std::mem::take(&mut tally.blocked);
             explanation.verdict = Verdict::Impossible;
             explanation.proved_by = Some(if argument.is_some() { ProvedBy::Counting } else { ProvedBy::Search });
             explanation.shortage = argument.map(|argument| text::shortage(&argument, self.graph, self.problem));
             explanation.summary = text::summary(&explanation, to.is_some());
-        } else if let Some(found) = found.filter(|found| found.final_score.feasible) {
-            explanation.possible_with = self.way(object, &found.assignment);
+        } else if let Answer::Found(assignment) = answer {
+            explanation.possible_with = self.way(object, &assignment);
         }
         explanation
+    }
+
+    /// The containers in which room is most likely to be made.
+    fn likeliest(&self, explanation: &ObjectExplanation, to: Option<ContainerId>) -> Vec<ContainerId> {
+        let nearest = explanation.blockers.iter().map(|blocker| &blocker.nearest.container);
+        to.into_iter().chain(nearest.filter_map(|name| self.problem.containers().find(name)).map(ContainerId)).collect()
+    }
+
+    /// Searches the subproblem of `object`, the `likeliest` containers, and others from all over the fleet that can take
+    /// in what those give up. What it disproves says nothing of the whole.
+    fn search_nearby(
+        &self,
+        graph: &Graph,
+        object: ObjectId,
+        likeliest: Vec<ContainerId>,
+        inquiry: Inquiry<'_>,
+    ) -> Answer {
+        let mut assignment = self.values.assignment().to_vec();
+        let stride = assignment.len().div_ceil(MOST_OBJECTS);
+        let mut containers = [likeliest.clone(), self.containers().step_by(stride).collect()].concat();
+        containers.push(assignment[object.index()]);
+        containers.sort_unstable();
+        containers.dedup();
+        let is_inside = |at: ContainerId| self.is_container(at) && containers.binary_search(&at).is_ok();
+        let mut objects: Vec<_> = (0..assignment.len() as u32)
+            .map(ObjectId)
+            .filter(|&it| it == object || is_inside(assignment[it.index()]))
+            .collect();
+        objects.sort_by_key(|&it| (it != object, !likeliest.contains(&assignment[it.index()])));
+        objects.truncate(2 * MOST_OBJECTS);
+        let whole = Whole::new(&Values::new(graph, self.values.assignment()));
+        let Ok(small) = whole.subproblem(&objects, &containers, Limits::All) else { return Answer::Unknown };
+        let Answer::Found(found) = Answer::of(inquiry.search(&small.graph, &small.start)) else {
+            return Answer::Unknown;
+        };
+        small.apply(&found, &mut assignment);
+        if Values::new(graph, &assignment).assess().feasible { Answer::Found(assignment) } else { Answer::Unknown }
     }
 
     /// The problem of having `object` in a `wanted` container under the policies, with few moves from here.

@@ -2,8 +2,10 @@
 
 use super::coarsen::coarsen;
 use super::refine::Refiner;
-use super::ties::{Rooms, Ties};
-use crate::params::cycle::{FEWEST_NODES, GROWTH, LARGEST_NODE, LEAST_SHRINKING, PROPOSALS, SHARE_POWER};
+use super::ties::{Links, Rooms, Ties};
+use crate::params::cycle::{
+    FEWEST_NODES, GROWTH, LARGEST_NODE, LEAST_QUICK_WORK, LEAST_SHRINKING, PROPOSALS, QUICK_WORK, SHARE_POWER,
+};
 use crate::random::Random;
 
 pub(crate) struct Cycle {
@@ -18,6 +20,23 @@ pub(crate) struct Cycle {
     left: f64,
     planned: f64,
     done: f64,
+}
+
+/// Each node's place, found in little more than one pass. The first merged nodes may have a size of `cluster` at once.
+pub(crate) fn divide(edges: Links, sizes: Vec<f64>, rooms: Vec<f64>, cluster: usize, random: &mut Random) -> Vec<u32> {
+    let (places, unit) = (rooms.len(), rooms.iter().sum::<f64>() / rooms.len() as f64);
+    let [sizes, of] = [sizes, rooms].map(|all| Vec::from_iter(all.into_iter().map(|amount| amount / unit)));
+    let ties = Ties { anchors: Links::new(sizes.len(), std::iter::empty()), edges, sizes, dimensions: 1 };
+    let work = QUICK_WORK * (ties.nodes() + ties.edges.entries().len()) as f64;
+    // Without ties nothing prices an overflow, and the first dealing is as good as any.
+    let work = if ties.edges.entries().is_empty() { 0.0 } else { work.max(LEAST_QUICK_WORK) };
+    let (mut cycle, rooms) = (Cycle::new(&ties, work, None), Rooms { of, places });
+    cycle.most = cycle.most.max(cluster as f64 / unit / GROWTH);
+    loop {
+        if let (_, Some((places, _))) = cycle.advance(&ties, &rooms, random) {
+            return places;
+        }
+    }
 }
 
 impl Cycle {

@@ -8,5 +8,5 @@ mod cycle;
 mod refine;
 mod ties;
 
-pub(crate) use cycle::Cycle;
+pub(crate) use cycle::{Cycle, divide};
 pub(crate) use ties::{Links, Rooms, Ties};

@@ -35,9 +35,9 @@ impl Blocks {
             let Some(axis) = load.place_axis.filter(|axis| !seen.contains(axis)) else { continue };
             seen.push(axis);
             // What is too coarse to keep whole is left to the check after each merge.
-            for is_linked in [false, true] {
-                let places =
-                    if is_linked { linked(graph, axis) } else { (0..graph.axis(axis).size() as u32).collect() };
+            let mut sets = vec![(0..graph.axis(axis).size() as u32).collect(), linked(graph, axis)];
+            sets.dedup();
+            for places in sets {
                 let joined = joined(&parent, &load.place_of, &places);
                 if joined.iter().zip(0..).filter(|&(&root, container)| root == container).count() >= least {
                     parent = joined;

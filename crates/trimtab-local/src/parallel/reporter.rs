@@ -29,7 +29,7 @@ impl<'a> Reporter<'a> {
         (self.earlier, self.evaluations) = (earlier, (0..states).map(|_| AtomicU64::new(0)).collect());
     }
 
-    /// Hears from the state of one thread, which has made `evaluations` in this round. It is the first one's best assignment that is reported.
+    /// Hears from a thread that has made `evaluations` in this round. The first one's best assignment is reported.
     pub fn hear(&self, at: usize, state: &SearchState, evaluations: u64) {
         let is_wanted = self.run.progress.is_some() && state.spent.evaluations > 0;
         let Some(earlier) = self.earlier.filter(|_| is_wanted) else { return };

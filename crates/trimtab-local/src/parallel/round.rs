@@ -40,7 +40,7 @@ struct Part {
 
 impl Round<'_> {
     fn begin(&self, workers: &mut Workers, styles: &[Style]) -> Vec<Part> {
-        let states = workers.states.len() as u64;
+        let (states, is_needless) = (workers.states.len() as u64, Cancel::new());
         workers.each(|at, state| {
             let evaluations = self.budget.evaluations.map(|all| (all + states - 1 - at as u64) / states);
             let start = state.spent;
@@ -52,7 +52,7 @@ impl Round<'_> {
                 start,
                 away_at_start: state.engine.placement().away().len(),
                 strategy,
-                is_needless: Cancel::new(),
+                is_needless: is_needless.clone(),
             }
         })
     }
@@ -88,12 +88,11 @@ impl Round<'_> {
     pub fn apart(&self, workers: &mut Workers, styles: &[Style]) {
         let mut parts = self.begin(workers, styles);
         // Where the clock decides anyway, a state that has nothing left to gain need not wait for the others.
-        let (is_timed, part_done) = (self.budget.is_last && self.budget.evaluations.is_none(), Cancel::new());
-        parts.iter_mut().for_each(|part| part.is_needless = part_done.clone());
+        let is_timed = self.budget.is_last && self.budget.evaluations.is_none();
         workers.each_with(&mut parts, |at, state, part| {
             self.run(at, state, part, 1.0);
             if is_timed && ((self.is_done)(state) || (state.proved.is_some() && part.strategy.is_finished())) {
-                part_done.cancel();
+                part.is_needless.cancel();
             }
         });
     }

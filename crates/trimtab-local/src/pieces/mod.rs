@@ -1,68 +1,129 @@
 //! Searching a large problem as many small ones, where it comes apart.
 //!
-//! A piece fits in a core's cache, and its thread waits for no other. No engine is ever built for the whole, so more
-//! threads take little more memory.
+//! A piece fits in a core's cache, and its thread waits for no other. No engine is built for the whole while they are
+//! searched, so more threads take little more memory.
 
+mod attraction;
 mod cut;
 mod pass;
+mod separable;
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use cut::Cutter;
-use pass::{Pass, Solver};
+use pass::Pass;
 use trimtab_backend::{BackendError, Outcome, Progress, Proof, Run, StopReason};
 use trimtab_bound::{Effort, Relaxation};
 use trimtab_ir::{Assessment, Graph, Values};
 
+use crate::bounds::Bounds;
 use crate::params::pieces::{
-    BOUND_SHARE, BOUND_WORK, FIRST_SHARE, LEAST_EVALUATIONS, PIECE_OBJECTS, PIECES_PER_THREAD,
+    BOUND_SHARE, BOUND_WORK, FIRST_SHARE, LEAST_EVALUATIONS, LEAST_OBJECTS, LEAST_SCATTERED_OBJECTS, PIECE_OBJECTS,
+    PIECES_PER_THREAD, SCATTERED_PIECE_OBJECTS,
 };
 use crate::random::Random;
+use crate::solve::{Solver, tidied};
 
-/// Searches in pieces if that suits the problem and it has `least` objects. Otherwise, or where they leave something broken,
-/// `search` takes it whole.
-pub(crate) fn around(graph: &Graph, run: &Run, least: usize, search: &Solver<'_>) -> Result<Outcome, BackendError> {
-    let size = (graph.objects() / (PIECES_PER_THREAD * run.threads)).clamp(PIECE_OBJECTS.0, PIECE_OBJECTS.1);
-    let wanted = (graph.objects() / size).max(2).next_multiple_of(run.threads);
-    match (graph.objects() >= least).then(|| Cutter::new(graph, wanted)).flatten() {
-        Some(cutter) => in_pieces(graph, run, &cutter, search),
-        None => search(graph, run),
-    }
+/// Searches in pieces if that suits the problem, and it is large or `any_size` will do. Otherwise, or where they leave
+/// something broken, it is searched whole.
+pub(crate) fn around(graph: &Graph, run: &Run, any_size: bool, solver: Solver) -> Result<Outcome, BackendError> {
+    let has = |least| any_size || graph.objects() >= least;
+    let pieces = |largest| {
+        let size = (graph.objects() / (PIECES_PER_THREAD * run.threads)).clamp(PIECE_OBJECTS.0, largest);
+        (graph.objects() / size).max(2).next_multiple_of(run.threads)
+    };
+    let by_group = || Cutter::by_group(graph, pieces(SCATTERED_PIECE_OBJECTS), run.start(graph));
+    let by_place = || has(LEAST_OBJECTS).then(|| Cutter::by_place(graph, pieces(PIECE_OBJECTS.1))).flatten();
+    let by_group = has(LEAST_SCATTERED_OBJECTS).then(by_group).flatten();
+    let regroups = by_group.is_some();
+    let Some(cutter) = by_group.or_else(by_place) else { return solver.solve(graph, run) };
+    let (random, last) = (Random::new(run.seed, u64::MAX / 5), run.start(graph).to_vec());
+    let (last, bounds) = (Outcome::new(last, StopReason::Converged), Bounds::of(graph));
+    Passes { graph, run, solver, cutter, regroups, random, last, bounds, passes: 0 }.run_out()
 }
 
-fn in_pieces(graph: &Graph, run: &Run, cutter: &Cutter, search: &Solver<'_>) -> Result<Outcome, BackendError> {
-    let (mut random, mut raised) = (Random::new(run.seed, u64::MAX / 5), None);
-    let (mut last, mut kept) =
-        (Outcome::new(run.start(graph).to_vec(), StopReason::Converged), None::<(Vec<_>, Assessment)>);
-    // The first pass does the work. The second, on another cut, takes what the first cut was in the way of.
-    for share in [FIRST_SHARE, 1.0, 0.0] {
-        let (began, is_first) = (Instant::now(), kept.is_none());
-        let values = Values::new(graph, &last.assignment);
-        let score = values.assess();
-        if kept.as_ref().is_some_and(|(_, earlier)| earlier.feasible && earlier.compare(&score).is_le()) {
-            break;
+struct Passes<'a> {
+    graph: &'a Graph,
+    run: &'a Run,
+    solver: Solver,
+    cutter: Cutter,
+    /// Whether the start is given up, and objects are put in the pieces of their groups.
+    regroups: bool,
+    random: Random,
+    /// Where the last pass ended, with the evaluations of all.
+    last: Outcome,
+    bounds: Bounds,
+    passes: u32,
+}
+
+impl Passes<'_> {
+    /// The first pass does the work. One more, on another cut, takes what the first cut was in the way of.
+    fn run_out(mut self) -> Result<Outcome, BackendError> {
+        let (graph, run, mut kept) = (self.graph, self.run, None::<(Vec<_>, Assessment)>);
+        let (assignment, score) = loop {
+            let (began, assignment) = (Instant::now(), self.last.assignment.clone());
+            let values = Values::new(graph, &assignment);
+            let (score, scoring) = (values.assess(), began.elapsed());
+            if let Some(best) = kept.take().filter(|(_, earlier)| earlier.feasible && earlier.compare(&score).is_le()) {
+                break best;
+            }
+            run.report(&Progress::new(self.last.evaluations, score.feasible, score.objective.clone()));
+            let stage =
+                run.stage(self.last.evaluations, if self.passes == 0 { FIRST_SHARE } else { 1.0 }, graph.levels());
+            let goes_on = self.passes == 0 || (self.passes == 1 && is_mended(graph, &score));
+            if !goes_on || self.bounds.prove_best(&score) || stage.must_stop(0).is_some() {
+                break (assignment, score);
+            }
+            self.pass(&values, &stage, &score, scoring)?;
+            kept = Some((assignment, score));
+        };
+        let Self { mut last, bounds, regroups, solver, .. } = self;
+        let (rest, is_whole) = (run.stage(last.evaluations, 1.0, graph.levels()), is_mended(graph, &score));
+        // Each piece may be at its best, and the whole not: every one has its own half-empty container.
+        let has_more =
+            regroups && !run.until_converged && last.stop == StopReason::Converged && !bounds.prove_best(&score);
+        if (!is_whole || has_more) && rest.must_stop(0).is_none() {
+            let start = if regroups && !is_whole { last.assignment } else { assignment };
+            let mut whole = solver.solve(graph, &rest.with_start(start))?;
+            whole.evaluations += last.evaluations;
+            return Ok(whole);
         }
-        run.report(&Progress::new(last.evaluations, score.feasible, score.objective.clone()));
-        let (_, score) = kept.insert((last.assignment.clone(), score));
-        let stage = run.stage(last.evaluations, share, graph.levels());
-        if share == 0.0 || stage.must_stop(0).is_some() || !(is_first || is_mended(graph, score)) {
-            break;
+        last.stop = rest.must_stop(0).unwrap_or(last.stop);
+        last.assignment = if regroups { tidied(graph, &rest, assignment) } else { assignment };
+        last.bound = if score.feasible { bounds.leading(|level, bound| score.meets(level, bound)) } else { Vec::new() };
+        if bounds.prove_best(&score) {
+            (last.proof, last.stop) = (Proof::Optimal, StopReason::Proved);
         }
-        let pass = Pass::new(values, cutter, &mut random, began);
-        let (mut next, bound) =
-            pass.run(&stage, score, search, || is_first.then(|| bound(graph, &stage, score)).flatten())?;
-        next.evaluations += last.evaluations;
-        (last, raised) = (next, raised.or(bound));
+        Ok(last)
     }
-    let Some((assignment, score)) = kept else { return Ok(last) };
-    let rest = run.stage(last.evaluations, 1.0, graph.levels());
-    if !is_mended(graph, &score) && rest.must_stop(0).is_none() {
-        let mut whole = search(graph, &rest.with_start(assignment))?;
-        whole.evaluations += last.evaluations;
-        return Ok(whole);
+
+    /// `values` took the time of `scoring` to work out, and have the score `now`.
+    fn pass(
+        &mut self,
+        values: &Values<'_>,
+        stage: &Run,
+        now: &Assessment,
+        scoring: Duration,
+    ) -> Result<(), BackendError> {
+        let (graph, is_first, random) = (self.graph, self.passes == 0, &mut self.random);
+        let bound = || is_first.then(|| bound(graph, stage, now)).flatten();
+        let (mut next, bound) = if self.regroups {
+            let (cut, base) = match is_first {
+                true => self.cutter.regroup(values, random),
+                false => (self.cutter.cut(values, random), values.assignment().to_vec()),
+            };
+            // Nothing of the start counts, so the pieces need know neither its homes nor its broken rows.
+            let fresh = graph.with_all_mended().keeping_to(base.into());
+            let solver = self.solver.for_regrouped();
+            Pass::new(&Values::new(&fresh, fresh.initial()), cut, solver, random, scoring).run(stage, now, bound)?
+        } else {
+            Pass::new(values, self.cutter.cut(values, random), self.solver, random, scoring).run(stage, now, bound)?
+        };
+        bound.into_iter().for_each(|(level, bound)| self.bounds.raise_below_zeros(level, bound));
+        next.evaluations += self.last.evaluations;
+        (self.last, self.passes) = (next, self.passes + 1);
+        Ok(())
     }
-    (last.assignment, last.stop) = (assignment, rest.must_stop(0).unwrap_or(last.stop));
-    Ok(with_claims(graph, last, &score, raised))
 }
 
 fn is_mended(graph: &Graph, score: &Assessment) -> bool {
@@ -79,19 +140,4 @@ fn bound(graph: &Graph, run: &Run, start: &Assessment) -> Option<(usize, f64)> {
     let effort = Effort { work, reached: start.objective[level], earlier: &[], is_over: &is_over };
     let is_affordable = run.iterations.is_none_or(|all| all >= LEAST_EVALUATIONS * graph.objects() as u64);
     is_affordable.then(|| (level, Relaxation::new(graph, level, &Vec::from_iter(0..level)).price(&effort).bound))
-}
-
-/// Adds the bounds of the leading levels, up to the first that is not met, and a proof if all are.
-fn with_claims(graph: &Graph, mut outcome: Outcome, score: &Assessment, raised: Option<(usize, f64)>) -> Outcome {
-    for level in (0..graph.levels()).filter(|_| score.feasible) {
-        let holds = |raised: &(usize, f64)| raised.0 == level && outcome.bound.iter().all(|&above| above == 0.0);
-        let bound = raised.filter(holds).map_or(graph.least_value(level), |raised| raised.1);
-        outcome.bound.extend(bound.is_finite().then_some(bound));
-        if !score.meets(level, bound) {
-            break;
-        } else if level + 1 == graph.levels() {
-            (outcome.proof, outcome.stop) = (Proof::Optimal, StopReason::Proved);
-        }
-    }
-    outcome
 }

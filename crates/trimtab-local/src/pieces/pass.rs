@@ -5,38 +5,36 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use trimtab_backend::{BackendError, Outcome, Progress, Run, StopReason};
-use trimtab_ir::{Assessment, Graph, Limits, SparseRows, Values, Whole};
-use trimtab_model::{ContainerId, ObjectId};
+use trimtab_ir::{Assessment, Limits, Values, Whole};
+use trimtab_model::ContainerId;
 
-use super::cut::Cutter;
+use super::cut::Cut;
 use crate::random::Random;
-
-/// What searches a graph whole.
-pub(crate) type Solver<'a> = dyn Fn(&Graph, &Run) -> Result<Outcome, BackendError> + Sync + 'a;
+use crate::solve::Solver;
 
 pub(super) struct Pass<'a> {
     whole: Whole<'a>,
     base: &'a [ContainerId],
-    /// By piece.
-    objects: SparseRows<ObjectId>,
-    containers: SparseRows<ContainerId>,
+    cut: Cut,
+    solver: Solver,
     seed: u64,
     /// About how long the whole takes to score.
     scoring: Duration,
+    /// Whether a piece has only to be made feasible, and gives up soon if it cannot.
+    ends_by_itself: bool,
 }
 
 impl<'a> Pass<'a> {
-    /// `values` have been worked out since it `began`.
-    pub fn new(values: Values<'a>, cutter: &Cutter, random: &mut Random, began: Instant) -> Self {
-        let (scoring, piece_of, base) = (began.elapsed(), cutter.cut(&values, random), values.assignment());
-        let objects = base.iter().map(|at| piece_of[at.index()]).zip((0..).map(ObjectId));
+    /// `values` took the time of `scoring` to work out.
+    pub fn new(values: &Values<'a>, cut: Cut, solver: Solver, random: &mut Random, scoring: Duration) -> Self {
         Self {
-            objects: SparseRows::new(cutter.pieces, objects),
-            containers: SparseRows::new(cutter.pieces, piece_of.iter().copied().zip((0..).map(ContainerId))),
             scoring: scoring + values.graph().time_saved_at_start(),
-            whole: Whole::new(&values),
+            whole: Whole::new(values),
             seed: random.below(u32::MAX as usize) as u64,
-            base,
+            base: values.assignment(),
+            ends_by_itself: solver.gives_up() && values.graph().terms().is_empty(),
+            solver,
+            cut,
         }
     }
 
@@ -45,15 +43,14 @@ impl<'a> Pass<'a> {
         self,
         run: &Run,
         before: &Assessment,
-        search: &Solver<'_>,
         first: impl FnOnce() -> T,
     ) -> Result<(Outcome, T), BackendError> {
-        let (next, pieces) = (AtomicUsize::new(0), self.objects.rows());
+        let (next, pieces) = (AtomicUsize::new(0), self.cut.objects.rows());
         let all = Mutex::new(Outcome::new(self.base.to_vec(), StopReason::Converged));
         // Each piece has its own seed and budget, so it does not matter which thread takes it.
         let work = || -> Result<(), BackendError> {
             while let Some(piece) = Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&piece| piece < pieces) {
-                let evaluations = self.search(piece, &self.terms(piece, run), search, &all)?;
+                let evaluations = self.search(piece, &self.terms(piece, run), &all)?;
                 run.report(&Progress::new(evaluations, before.feasible, before.objective.clone()));
             }
             Ok(())
@@ -69,12 +66,13 @@ impl<'a> Pass<'a> {
 
     fn terms(&self, piece: usize, run: &Run) -> Run {
         let (pieces, mut terms) =
-            (self.objects.rows(), run.clone().with_threads(1).with_seed(self.seed + piece as u64));
+            (self.cut.objects.rows(), run.clone().with_threads(1).with_seed(self.seed + piece as u64));
         let share = |all: u64, piece: usize| (u128::from(all) * piece as u128 / pieces as u128) as u64;
         terms.iterations = run.iterations.map(|all| share(all, piece + 1) - share(all, piece));
         terms.deadline = run.deadline.map(|end| {
             let left = end.saturating_duration_since(Instant::now()).saturating_sub(self.scoring);
-            Instant::now() + left / (pieces - piece).div_ceil(run.threads) as u32
+            let turns = if self.ends_by_itself { 1 } else { (pieces - piece).div_ceil(run.threads) };
+            Instant::now() + left / turns as u32
         });
         // The caller will write out the moves of all the pieces, one after the other.
         (terms.time_per_move, terms.progress) = (run.time_per_move * run.threads as u32, None);
@@ -82,13 +80,13 @@ impl<'a> Pass<'a> {
     }
 
     /// Adds a piece's answer to that of `all`, and gives the evaluations so far.
-    fn search(&self, piece: usize, run: &Run, search: &Solver<'_>, all: &Mutex<Outcome>) -> Result<u64, BackendError> {
-        let (objects, containers) = (self.objects.row(piece), self.containers.row(piece));
+    fn search(&self, piece: usize, run: &Run, all: &Mutex<Outcome>) -> Result<u64, BackendError> {
+        let (objects, containers) = (self.cut.objects.row(piece), self.cut.containers.row(piece));
         let small = run.must_stop(0).is_none().then(|| self.whole.subproblem(objects, containers, Limits::Shared));
         let small = small.transpose().map_err(BackendError::Failed)?;
         let found = small
             .as_ref()
-            .map(|small| search(&small.graph, &run.clone().with_start(small.start.clone())))
+            .map(|small| self.solver.solve(&small.graph, &run.clone().with_start(small.start.clone())))
             .transpose()?;
         let mut all = all.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
         let stop = found.as_ref().map_or(run.must_stop(0), |found| Some(found.stop));

@@ -79,10 +79,10 @@ impl Penalties {
                         _ => breakpoint.weight,
                     };
                     let penalty = if price_at(key) > 0.0 { firmness * price_at(key) } else { first };
-                    let pile = match weight.is_infinite() && !is_repair {
-                        true => breakpoint.shift.abs() + PILE * size * breakpoint.scale.abs(),
-                        false => f64::INFINITY,
-                    };
+                    // What a repair finds piled up, such as a host to be drained, is its work and not its doing.
+                    let pile = breakpoint.shift.abs() + PILE * size * breakpoint.scale.abs();
+                    let is_given = is_repair && bend.height(key, lane.value(key)) > pile;
+                    let pile = if weight.is_infinite() && !is_given { pile } else { f64::INFINITY };
                     Row { weight, price: price_at(key), penalty, pile, is_own: true }
                 };
                 let rows: Vec<_> = bend.breakpoints.iter().enumerate().map(row).collect();

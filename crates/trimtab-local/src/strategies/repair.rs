@@ -8,8 +8,8 @@ use super::strategy::{Strategy, Style, Terms};
 use crate::destinations::{AnyOther, Best};
 use crate::moves::{Neighbourhood, Portfolio, Shift, Swap, TwoForOne};
 use crate::params::repair::{
-    FEW_ROWS, IDLE_STEPS, IDLE_STEPS_OFF_LANES, IDLE_STEPS_PER_PAIR, PATIENCE, PRESSURE, RAISES_PER_RELIEF,
-    RELIEF_STEPS, REVIEW, STRIDE, STUCK, TRADES,
+    FEW_ROWS, IDLE_STEPS, IDLE_STEPS_OFF_LANES, IDLE_STEPS_PER_PAIR, LANES_AMONG_MANY_ROWS, MANY_ROWS, PATIENCE,
+    PRESSURE, RAISES_PER_RELIEF, RELIEF_STEPS, REVIEW, STRIDE, STUCK, TRADES,
 };
 use crate::select::{Any, InBrokenRow, Purpose};
 use crate::state::{Penalties, SearchState};
@@ -20,7 +20,8 @@ pub(super) const REPAIR: Style =
 
 fn start(state: &mut SearchState, terms: Terms) -> Box<dyn Strategy> {
     state.turn_to(terms.focus, 1.0);
-    let mut repair = Repair::new(state, 1.0);
+    let of_lanes = if state.engine.broken_rows() > MANY_ROWS { LANES_AMONG_MANY_ROWS } else { 1.0 };
+    let mut repair = Repair::weighing(state, of_lanes, 1.0);
     repair.draw_pressure(state);
     Box::new(repair)
 }
@@ -47,8 +48,13 @@ impl Repair {
     /// Relaxes every limit of a state that is turned to its focus. With a `strength` of 1, a typical breach costs at
     /// first as much as a typical move.
     pub fn new(state: &mut SearchState, strength: f64) -> Self {
-        let penalties = Penalties::impose(state, Some(strength), 1.0, None);
-        state.engine.relax_rows(strength * state.scales.of(state.focus.channel()).typical);
+        Self::weighing(state, strength, strength)
+    }
+
+    /// The same, with one strength for the limits in the lanes, and one for the other rows.
+    fn weighing(state: &mut SearchState, of_lanes: f64, of_rows: f64) -> Self {
+        let penalties = Penalties::impose(state, Some(of_lanes), 1.0, None);
+        state.engine.relax_rows(of_rows * state.scales.of(state.focus.channel()).typical);
         state.hotspots.survey(state.engine.screen());
         let (screen, program) = (state.engine.screen(), state.engine.program());
         Self {

@@ -51,3 +51,29 @@ fn what_no_piece_has_room_for_is_mended_by_a_search_of_the_whole() {
     problem["containerDimensions"]["cpu"]["values"] = Map::from_iter(small).into();
     assert_eq!(in_pieces(&problem, 2).status, Status::Optimal);
 }
+
+/// 120 hosts with room for 12, and 120 tenants of ten tasks. Each host starts with ten different tenants.
+fn scattered(rule: Value) -> Value {
+    let members = |tenant: usize| Vec::from_iter((0..10).map(|at| format!("t{}", (tenant + 11 * at) % 120 * 10 + at)));
+    let tenants = Map::from_iter((0..120).map(|tenant| (format!("u{tenant}"), json!(members(tenant)))));
+    let rest = json!({
+        "partitions": {"tenant": tenants},
+        "containerDimensions": {"cpu": {"default": 12}},
+        "constraints": [fits(), rule],
+    });
+    fleet(&vec![vec![1.0; 10]; 120], rest)
+}
+
+#[test]
+fn scattered_groups_are_gathered_in_pieces_alike_on_any_number_of_threads() {
+    let limit = |most: usize| json!({"type": "ABSOLUTE", "globalLimit": most});
+    let few =
+        json!({"scope": "host", "partition": "tenant", "dimension": "task_count", "bound": "MAX", "limit": limit(2)});
+    let narrow = json!({"scope": "host", "partitionName": "tenant", "limits": limit(2)});
+    for rule in [json!({"groupDiversitySpec": few}), json!({"colocateGroupsSpec": narrow})] {
+        let problem = scattered(rule);
+        let [one, two] = [1, 2].map(|threads| in_pieces(&problem, threads));
+        assert_eq!((one.status, &one.assignment), (Status::Optimal, &two.assignment));
+        assert_ne!(one.assignment, solve(&problem).answer.assignment, "it was not cut");
+    }
+}

@@ -44,6 +44,13 @@ fn a_blocked_move_gives_the_row_who_holds_the_room_and_a_way_round() {
 }
 
 #[test]
+fn a_way_round_is_found_in_a_subproblem_of_a_large_fleet() {
+    let hosts = [&[&[4.0][..], &[2.0, 7.0]][..], &vec![&[5.0, 5.0][..]; 1500]].concat();
+    let said = explained(&fleet(10.0, &hosts), "--object s0.0 --to h1 --iterations 300000");
+    assert_eq!(said["possibleWith"], json!({"moves": 2, "examples": {"s0.0": "h1", "s1.1": "h0"}}));
+}
+
+#[test]
 fn blockers_count_containers_and_the_nearest_is_one_that_nothing_else_blocks() {
     let closed = json!({"nonAcceptingSpec": {"name": "cordon", "scope": "host", "items": ["h1"]}});
     let said =

@@ -110,8 +110,11 @@ impl<'a> Cut<'a> {
         let moving: Vec<_> =
             loads.iter().filter(|load| load.counting != Counting::After).map(|it| (it, regions(it))).collect();
         let mut starts = [Origin::Given, Origin::Initial, Origin::Home].map(|origin| {
+            // A start that no load counts from would only add containers.
+            let is_read = moving.iter().any(|(load, _)| load.origin == origin);
+            let start = graph.start(if is_read { origin } else { Origin::Home });
             let number = |object: &ObjectId| {
-                let start = graph.start(origin)[object.index()];
+                let start = start[object.index()];
                 let is_near = || moving.iter().any(|(load, regions)| regions.contains(&load.region_of[start.index()]));
                 self.containers
                     .get(start.0)
