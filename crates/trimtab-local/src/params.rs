@@ -266,7 +266,7 @@ pub(crate) mod lower_peak {
 /// `strategies/multilevel.rs`
 pub(crate) mod multilevel {
     /// With less work than this for each object, a round ends before it has gone down and up once.
-    pub const LEAST_WORK: f64 = 2000.0;
+    pub const LEAST_WORK: f64 = 500.0;
     /// With less than this, the repair of what it has broken may not end.
     pub const TELLING_WORK: u64 = 5000;
     /// The shares of a round that go to dividing afresh, and to dividing at all; and the most work for each object in one cycle.
