@@ -11,6 +11,10 @@ def test_the_guide(run_page):
     assert run_page("docs/python.md") > 5
 
 
+def test_the_executor(run_page):
+    assert run_page("docs/plans.md") == 2
+
+
 def test_the_readme(run_page):
     run_page("README.md")
 

@@ -20,11 +20,11 @@ from ._assignment import Assignment
 from ._catalogue import backends, catalogue, schema
 from ._entries import Constraint, Goal
 from ._errors import BackendError, Diagnostic, Error, InternalError, Interrupted, InvalidError, UnsupportedError
-from ._plan import Plan, Replay, plan, replay
+from ._plan import Plan, Replay, Timing, plan, replay
 from ._problem import Problem
 from ._review import Explanation, Report, explain, report, score, utilization
 from ._solution import Score, Solution, Stats
-from ._solve import Progress, solve, solve_and_plan
+from ._solve import Progress, resume, solve, solve_and_plan
 from ._stated import AssignmentLike
 from ._table import Table
 
@@ -51,6 +51,7 @@ __all__ = [
     "Solution",
     "Stats",
     "Table",
+    "Timing",
     "UnsupportedError",
     "backends",
     "catalogue",
@@ -59,6 +60,7 @@ __all__ = [
     "plan",
     "replay",
     "report",
+    "resume",
     "schema",
     "score",
     "solve",

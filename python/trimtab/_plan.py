@@ -5,20 +5,39 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import timedelta
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
 from . import _native
 from ._assignment import Assignment
 from ._ids import Id, Ids, IdType
+from ._limits import GroupLimit, Limit, limits
 from ._problem import Problem, native
 from ._solution import broken_rows
-from ._stated import AssignmentLike, file_at, stated, whole
+from ._stated import AssignmentLike, file_at, stated
 from ._table import Table, preformatted
 
 
+@dataclass(frozen=True)
+class Timing:
+    """How long a plan takes if each move starts as soon as it may."""
+
+    seconds: float
+    """Until the last move has finished."""
+    least_seconds: float
+    """No order of these moves takes less."""
+    limit: str | None
+    """The rate or limit that makes that so."""
+    item: str | None
+    """The name of the container, scope item or group that it is on, unless that is the whole fleet."""
+    direction: Literal["in", "out"] | None
+    """Whether it is on what arrives there or on what leaves."""
+
+
 class Plan:
-    """Waves of moves. Those of one wave may run at once, when the wave before has finished."""
+    """Moves in a safe order. Each may start when those in its `after` have finished, or else wave after wave."""
 
     def __init__(self, told: tuple[str, str], ids: Ids) -> None:
         self._json, self._summary = told
@@ -80,6 +99,42 @@ class Plan:
         return Table._of_rows(rows, self._columns(reason=str, spec=str, wave=int))
 
     @cached_property
+    def schedule(self) -> Table:
+        """The moves with what an executor needs: `id`, `object`, `from`, `to`, and the ids that each comes `after`.
+
+        It must also wait for the problem's moves in progress if `after_in_progress`. Moves with the same `step` are
+        safe only together. With a rate, `start` and `seconds` say when each is expected to run.
+        """
+        moves = (move for wave in self._data["waves"] for move in wave["moves"])
+        rows = [{**move, "after_in_progress": move.get("afterInProgress", False)} for move in moves]
+        columns = self._columns(after=list, after_in_progress=bool, step=int, start=float, seconds=float)
+        return Table._of_rows(rows, {"id": int, **columns})
+
+    @property
+    def carried(self) -> dict[str, float]:
+        """By dimension, the summed sizes of all its moves. An object that parks counts each time."""
+        return dict(self._data.get("carried", {}))
+
+    @property
+    def timing(self) -> Timing | None:
+        """How long it takes, if there is a rate."""
+        if "seconds" not in self._data:
+            return None
+        link = self._data.get("bottleneck", {})
+        return Timing(self._data["seconds"], self._data["leastSeconds"], *map(link.get, ("limit", "item", "direction")))
+
+    @cached_property
+    def cut_back(self) -> Table:
+        """Each `goal` that falls short for want of a safe order: its `start`, what is `reached` and what was `wanted`."""
+        columns = {"goal": str, "start": float, "reached": float, "wanted": float}
+        return Table._of_rows(self._data.get("cutBack", []), columns)
+
+    @cached_property
+    def resumed(self) -> Table:
+        """From `resume`, the earlier plan's moves with their `state`: done, inFlight, failed, safe or dropped."""
+        return Table._of_rows(self._data.get("resumed", []), {"id": int, **self._columns(state=str)})
+
+    @cached_property
     def blocked(self) -> Table:
         """The moves for which no safe order was found, each with the row of a constraint that it would break."""
         rows = [{**move["row"], **move} for move in self._data["blocked"]]
@@ -131,44 +186,43 @@ def stated_plan(plan: PlanLike) -> tuple[str, Any]:
     return ("data", plan) if isinstance(plan, Mapping) else file_at(plan)
 
 
-def limits(max_in: int | None, max_out: int | None, max_per_group: Mapping[str, int] | None) -> tuple[Any, ...]:
-    """The limits of a wave, for the native module."""
-
-    def limit(name: str, value: int | None) -> int | None:
-        return whole(name, value, least=1, most=2**32 - 1)
-
-    groups = [(partition, limit("max_per_group", most)) for partition, most in (max_per_group or {}).items()]
-    return limit("max_in", max_in), limit("max_out", max_out), groups
-
-
 def plan(
     problem: Problem,
     target: AssignmentLike,
     *,
-    max_in: int | None = None,
-    max_out: int | None = None,
-    max_per_group: Mapping[str, int] | None = None,
+    max_in: Limit | None = None,
+    max_out: Limit | None = None,
+    max_in_flight: Limit | None = None,
+    max_per_group: GroupLimit | None = None,
+    rate: Limit | None = None,
+    time_limit: float | timedelta | None = None,
 ) -> Plan:
     """Puts the moves to `target` in waves that are safe to run. `solve_and_plan` chooses a target that can be reached.
 
     Args:
         problem: The problem.
         target: Where the objects are to end, such as a solution.
-        max_in: The most objects that arrive at one container in a wave.
-        max_out: The most objects that leave one container in a wave.
-        max_per_group: For some partitions, the most objects of one group that move in a wave. For copies the
-            default is 1.
+        max_in: What may arrive at once at one container, as `4` or `{"disk": "200GB"}`, or at one item of a scope, as
+            `{"rack": 20}` or `{"rack:disk": "1TB"}`. Text such as `"disk=200GB"` will do too, and so will a list.
+        max_out: What may leave one at once, in the same forms.
+        max_in_flight: What may move at once in the whole fleet.
+        max_per_group: The most objects that move at once of each group, as `{"job": 1}` or `{"job": "25%"}`, or of
+            one, as `{"job:web": 3}`. For copies the default is 1.
+        rate: What a container or item can send, and receive, each second, as `{"disk": "100MB"}`.
+        time_limit: The seconds after which the moves that are not yet in order are given up as blocked.
     """
-    return Plan(_native.plan(native(problem), stated(target), limits(max_in, max_out, max_per_group)), problem._ids)
+    stated_limits = limits(max_in, max_out, max_in_flight, max_per_group, rate, time_limit)
+    return Plan(_native.plan(native(problem), stated(target), stated_limits), problem._ids)
 
 
 def replay(
     problem: Problem,
     plan: PlanLike,
     *,
-    max_in: int | None = None,
-    max_out: int | None = None,
-    max_per_group: Mapping[str, int] | None = None,
+    max_in: Limit | None = None,
+    max_out: Limit | None = None,
+    max_in_flight: Limit | None = None,
+    max_per_group: GroupLimit | None = None,
 ) -> Replay:
     """Carries out a plan, or its dict or file, from scratch, and gives the assignment at which it ends.
 
@@ -177,5 +231,6 @@ def replay(
     Raises:
         InvalidError: At the first step that is not safe, or passes a limit.
     """
-    end, told = _native.replay(native(problem), stated_plan(plan), limits(max_in, max_out, max_per_group))
+    stated_limits = limits(max_in, max_out, max_in_flight, max_per_group)
+    end, told = _native.replay(native(problem), stated_plan(plan), stated_limits)
     return Replay(end, Plan(told, problem._ids))

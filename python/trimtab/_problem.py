@@ -16,7 +16,7 @@ from ._columns import Column
 from ._entries import Constraints, Goals
 from ._errors import Diagnostic, diagnostics
 from ._ids import Id, Ids, rereadable
-from ._stated import file_at
+from ._stated import AssignmentLike, file_at, stated
 from ._table import Table, preformatted
 
 
@@ -201,8 +201,16 @@ class Problem:
         self, *, constraints: Constraints | None = None, goals: Goals | None = None, strict: bool = False
     ) -> Problem:
         """The same objects and containers, shared, with these constraints or goals in place of its own."""
-        stated = {"constraintPolicy": self._policy, "constraints": constraints, "goals": goals}
-        native = self._native.with_specs({key: value for key, value in stated.items() if value is not None}, strict)
+        specs = {"constraintPolicy": self._policy, "constraints": constraints, "goals": goals}
+        native = self._native.with_specs({key: value for key, value in specs.items() if value is not None}, strict)
+        return type(self).__new__(type(self))._wrap(native, self._ids, self._policy)
+
+    def with_assignment(self, assignment: AssignmentLike) -> Problem:
+        """The same problem with its objects where `assignment` has them. Those that it leaves out stay.
+
+        A move in progress stays so only while its object is where it was.
+        """
+        native = self._native.with_assignment(stated(assignment))
         return type(self).__new__(type(self))._wrap(native, self._ids, self._policy)
 
     @cached_property

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any, Protocol, TypedDict
@@ -10,8 +10,11 @@ from typing import Any, Protocol, TypedDict
 from . import _native
 from ._assignment import Assignment
 from ._errors import Interrupted
-from ._plan import Plan, limits
+from ._ids import name_of
+from ._limits import GroupLimit, Limit, limits
+from ._plan import Plan, PlanLike, stated_plan
 from ._problem import Problem, native
+from ._record import Name
 from ._solution import Solution
 from ._stated import AssignmentLike, seconds, stated, whole
 
@@ -152,9 +155,11 @@ def solve(
 def solve_and_plan(
     problem: Problem,
     *,
-    max_in: int | None = None,
-    max_out: int | None = None,
-    max_per_group: Mapping[str, int] | None = None,
+    max_in: Limit | None = None,
+    max_out: Limit | None = None,
+    max_in_flight: Limit | None = None,
+    max_per_group: GroupLimit | None = None,
+    rate: Limit | None = None,
     backend: str = "auto",
     time_limit: float | timedelta | None = None,
     iterations: int | None = None,
@@ -173,6 +178,41 @@ def solve_and_plan(
     """
     limited = (time_limit, iterations, seed, threads, max_moves, until_converged)
     stated_terms = terms(backend, *limited, start, previous, callback, cancel)
-    solution, plan = _search(problem, stated_terms, limits(max_in, max_out, max_per_group))
+    solution, plan = _search(problem, stated_terms, limits(max_in, max_out, max_in_flight, max_per_group, rate))
     assert plan is not None
     return solution, plan
+
+
+def resume(
+    problem: Problem,
+    plan: PlanLike,
+    *,
+    rule_out: Iterable[Name] = (),
+    max_in: Limit | None = None,
+    max_out: Limit | None = None,
+    max_in_flight: Limit | None = None,
+    max_per_group: GroupLimit | None = None,
+    rate: Limit | None = None,
+    time_limit: float | timedelta | None = None,
+    iterations: int | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    cancel: Event | None = None,
+) -> Plan:
+    """Plans the rest of a plan that has been run in part. The result's `resumed` says what became of each move.
+
+    The plan's own limits apply, unless those given here replace them. The other arguments are those of `solve`, for
+    the search that is needed if the rest can no longer be reached.
+
+    Args:
+        problem: The fleet as it is now, with the moves that are still running as moves in progress.
+        plan: The plan, or its dict or file.
+        rule_out: Objects whose next move is not to be tried again, now or in later resumes.
+    """
+    failed = list(map(name_of, [rule_out] if isinstance(rule_out, str | bytes) else rule_out))
+    search = terms(time_limit=time_limit, iterations=iterations, seed=seed, threads=threads, cancel=cancel)
+    stated_limits = limits(max_in, max_out, max_in_flight, max_per_group, rate)
+    told, raised = _native.resume(native(problem), stated_plan(plan), failed, stated_limits, search, search)
+    if raised is not None:
+        raise raised
+    return Plan(told, problem._ids)

@@ -15,6 +15,7 @@ mod init;
 mod json;
 mod locate;
 mod moves;
+mod plan_table;
 mod roadef;
 mod schema;
 mod source;
@@ -65,7 +66,7 @@ pub fn read_previous(path: impl AsRef<Path>) -> Result<Previous, Invalid> {
     Source::open(path)?.previous()
 }
 
-/// Reads the plan in a file, or on standard input if `path` is `-`.
+/// Reads the plan in a JSON or CSV file, or on standard input if `path` is `-`.
 pub fn read_plan(path: impl AsRef<Path>) -> Result<Plan, Invalid> {
     Source::open(path)?.plan()
 }

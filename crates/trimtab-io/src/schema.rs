@@ -68,6 +68,8 @@ pub fn problem_schema() -> Value {
         ("dynamicDimensions", map_of(dynamic), "What an object uses, depending on where it is."),
         ("routingConfigs", configs, "How each group's traffic finds the group's objects."),
         ("routingDimensions", routed, "Loads that follow that traffic."),
+        ("units", map_of(name()), "Dimension to what its numbers count, such as GB, MiB or cores."),
+        ("plan", plan_limits(), "The limits that every plan must keep to."),
         ("constraintPolicy", policy, "The policy of constraints that name none."),
         ("constraints", list_of(constraint), "The rules."),
         ("goals", list_of(goal), "What to make small."),
@@ -82,6 +84,16 @@ pub fn problem_schema() -> Value {
 
 const MEMBER: &str = "LogicalMember";
 const SELECTOR: &str = "Selector";
+
+fn plan_limits() -> Value {
+    record([
+        ("maxIn", one_or_more(), "What may arrive at once at one container or item: 4, disk=200GB or rack:disk=1TB."),
+        ("maxOut", one_or_more(), "What may leave one at once."),
+        ("maxInFlight", one_or_more(), "What may move at once in the whole fleet."),
+        ("maxPerGroup", one_or_more(), "How many of a group may move at once: job=1, job=25% or job:web=3."),
+        ("rate", one_or_more(), "What a container or item can send, and receive, each second: disk=100MB."),
+    ])
+}
 
 fn selector() -> Value {
     let mut selector = record([

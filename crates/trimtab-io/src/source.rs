@@ -10,7 +10,7 @@ use std::{
 use flate2::bufread::MultiGzDecoder;
 use trimtab_model::{Diagnostic, Invalid, Plan, Problem, Provenance, document, document::PartialAssignment};
 
-use crate::{expand, json, locate, syntax::Syntax, yaml};
+use crate::{expand, json, locate, plan_table, syntax::Syntax, yaml};
 
 /// The largest file that is read, measured after gzip is undone.
 pub const MAX_FILE_BYTES: u64 = 2 << 30;
@@ -42,7 +42,7 @@ macro_rules! read {
 }
 
 const A_TABLE: &str = "this is a table, and JSON or YAML is needed; `trimtab init` makes a problem of two tables, \
-    and a solution or plan can be read back only as JSON";
+    and a solution can be read back only as JSON";
 
 impl Source {
     /// Loads a file, or standard input if `path` is `-`.
@@ -111,7 +111,11 @@ impl Source {
 
     /// The plan that it holds.
     pub fn plan(&self) -> Result<Plan, Invalid> {
-        read!(self, |text| document::read_plan(text))
+        match self.syntax {
+            Syntax::Yaml if !self.text.starts_with("wave,") => read!(self, |text| document::read_plan(text)),
+            Syntax::Json => read!(self, |text| document::read_plan(text)),
+            _ => plan_table::read(self.name().unwrap_or("the plan"), &self.text),
+        }
     }
 
     /// Adds this file's name to `invalid`, and the line and column of each error and warning.

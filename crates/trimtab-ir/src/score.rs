@@ -40,6 +40,7 @@ impl Graph {
     /// One part of a constraint, by its names. `shown` is its load and its limit.
     pub fn row(&self, constraint: usize, shape: Shape, key: Key, shown: (f64, f64)) -> Violation {
         let mut violation = Violation::new(&self.constraints()[constraint].name, shown.0, shown.1);
+        violation.unit = self.constraints()[constraint].measure;
         for (side, axis) in shape.axes().map(|axis| self.axis(axis)).enumerate() {
             let slot = match axis.kind() {
                 AxisKind::Items => &mut violation.item,

@@ -1,7 +1,8 @@
 //! Stating a problem in Rust.
 
 use crate::{
-    Constraint, DynamicValues, Goal, Invalid, Name, Placement, Policy, Problem, RoutedValues, RoutingConfig, Values,
+    Constraint, DynamicValues, Goal, Invalid, Name, Placement, PlanLimits, Policy, Problem, RoutedValues,
+    RoutingConfig, Values,
     draft::{Draft, Lists},
     validate,
 };
@@ -133,6 +134,18 @@ impl ProblemBuilder {
     /// Declares a dimension whose loads follow that traffic.
     pub fn routing_dimension(mut self, name: impl Into<Name>, loads: RoutedValues) -> Self {
         self.0.routing_dimensions.push((name.into(), loads));
+        self
+    }
+
+    /// Says what a dimension's numbers count, such as `GB`, so that amounts can be given and shown with units.
+    pub fn unit(mut self, dimension: impl Into<Name>, unit: impl Into<Name>) -> Self {
+        self.0.units.push((dimension.into(), unit.into()));
+        self
+    }
+
+    /// Sets the limits that every plan must keep to.
+    pub fn plan_limits(mut self, limits: PlanLimits) -> Self {
+        self.0.plan_limits = limits;
         self
     }
 

@@ -4,7 +4,7 @@
 //! and every hash table is made at its final size.
 
 use crate::{
-    Constraint, Goal, Map, Name, Placement, Policy, RoutingConfig, Shorthands, growth,
+    Constraint, Goal, Map, Name, Placement, PlanLimits, Policy, RoutingConfig, Shorthands, growth,
     names::{NameList, span},
 };
 
@@ -27,6 +27,8 @@ pub(crate) struct Draft {
     pub routing_configs: Parts<RoutingConfig>,
     pub routing_dimensions: Parts<RoutedValues>,
     pub policy: Policy,
+    pub units: Parts<Name>,
+    pub plan_limits: PlanLimits,
     pub constraints: Vec<Constraint>,
     pub goals: Vec<Goal>,
     pub shorthands: Shorthands,

@@ -3,8 +3,9 @@
 use std::sync::{Arc, OnceLock};
 
 use crate::{
-    Capacities, Constraint, ContainerId, Diagnostic, Dimension, Goal, Invalid, Map, Name, Names, ObjectId, Partition,
-    Placement, Policy, ProblemBuilder, Routing, Scope, Shorthands, digest, tables::CapacityTable, validate,
+    Capacities, Constraint, ContainerId, Diagnostic, Dimension, Goal, Invalid, Map, Measure, Name, Names, ObjectId,
+    Partition, Placement, PlanLimits, Policy, ProblemBuilder, Routing, Scope, Shorthands, digest,
+    tables::CapacityTable, validate,
 };
 
 /// Objects, containers, their tables and the specs over them. It never changes, and is cheap to clone.
@@ -40,6 +41,9 @@ pub(crate) struct Tables {
     /// By scope and then dimension.
     pub capacities: Map<Map<CapacityTable>>,
     pub routings: Map<Arc<Routing>>,
+    /// These two change no score, so they are not in the digest.
+    pub units: Map<Measure>,
+    pub plan_limits: PlanLimits,
     pub digest: OnceLock<u64>,
 }
 
@@ -140,6 +144,17 @@ impl Problem {
     /// The dimension called `name`. The empty name is the count.
     pub fn dimension(&self, name: &str) -> Option<&Dimension> {
         self.tables.dimensions.get(if name.is_empty() { self.count_dimension() } else { name })
+    }
+
+    /// What a dimension's numbers count, if `units`, a table or the end of its name says.
+    pub fn measure(&self, dimension: &str) -> Option<Measure> {
+        let measure = self.tables.units.get(dimension).copied().or_else(|| Measure::in_name(dimension));
+        measure.filter(|measure| measure.unit() != crate::Unit::ONE)
+    }
+
+    /// The limits that every plan for it must keep to.
+    pub fn plan_limits(&self) -> &PlanLimits {
+        &self.tables.plan_limits
     }
 
     /// The routing config called `name`.

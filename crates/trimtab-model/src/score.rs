@@ -3,8 +3,7 @@
 use serde::Serialize;
 
 use crate::suggest::quoted;
-use crate::words::pair;
-use crate::{Map, Name};
+use crate::{Map, Measure, Name, amounts};
 
 /// An assignment's worth. Start from `Score::default()` to make one.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -51,6 +50,9 @@ pub struct Violation {
     pub load: f64,
     /// What it may not pass.
     pub limit: f64,
+    /// What those two count, if the problem says.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unit: Option<Measure>,
 }
 
 impl Violation {
@@ -64,7 +66,7 @@ impl Violation {
         let names: Vec<_> =
             [&self.object, &self.group, &self.item].into_iter().flatten().map(|it| quoted(it)).collect();
         let place = if names.is_empty() { String::new() } else { format!(" for {}", names.join(" on ")) };
-        let (load, limit) = pair(self.load, self.limit);
+        let (load, limit) = amounts(self.load, self.limit, self.unit);
         format!("{} is broken{place}: {load} against a limit of {limit}", quoted(&self.constraint))
     }
 }

@@ -69,6 +69,18 @@ pub fn roughly(count: f64) -> String {
     }
 }
 
+/// A length of time, such as `45 s`, `12 min` or `6 h 5 min`.
+pub fn duration(seconds: f64) -> String {
+    let minutes = (seconds / 60.0).round();
+    match (seconds, minutes % 60.0) {
+        (..10.0, _) => format!("{} s", number((seconds * 100.0).round() / 100.0)),
+        (..600.0, _) => format!("{} s", seconds.round()),
+        _ if minutes < 60.0 => format!("{minutes} min"),
+        (_, 0.0) => format!("{} h", number(minutes / 60.0)),
+        (_, rest) => format!("{} h {rest} min", number((minutes / 60.0).floor())),
+    }
+}
+
 /// The plural of a noun, by the regular rules of English.
 pub fn plural(noun: &str) -> String {
     let noun = name(noun);

@@ -1,44 +1,83 @@
-//! The row that stands in the way of each move that is left over.
+//! What stands in the way of each move that is left over.
 
-use trimtab_ir::{Graph, NodeId, Values};
-use trimtab_model::{ContainerId, Violation};
+use trimtab_ir::{Graph, Interval, Node, NodeId, Values};
+use trimtab_model::{Blocked, ContainerId, Violation};
 
 use crate::flight::Flight;
+use crate::ranges::{Evaluator, Given};
 use crate::rules::{Rules, Step, steps_between};
-use crate::supposed::Supposed;
 use crate::twins::Departures;
 
-/// A move, the row that it would break by itself, and whether that row counts objects at both ends.
-pub(crate) type Obstacle = (Step, Violation, bool);
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cause {
+    /// The move passes a limit on what is in flight all by itself.
+    Limit,
+    /// There is no room for it while it counts at both ends, or a twin has yet to leave.
+    Room,
+    /// It breaks a row.
+    Row,
+    /// There was no time to look for a way.
+    Time,
+}
 
-/// What stops each move from `end` to `target`.
-pub(crate) fn obstacles(rules: &Rules, end: &[ContainerId], target: &[ContainerId]) -> Vec<Obstacle> {
-    if end == target {
-        return Vec::new();
+pub(crate) struct Obstacle {
+    pub step: Step,
+    pub cause: Cause,
+    pub row: Violation,
+}
+
+/// What stops each move from `end` to `target`. If the search for an order was `cut_short`, that is all.
+pub(crate) fn obstacles(rules: &Rules, end: &[ContainerId], target: &[ContainerId], cut_short: bool) -> Vec<Obstacle> {
+    let out_of_time = |step| Obstacle { step, cause: Cause::Time, row: Violation::new(Blocked::TIME_LIMIT, 0.0, 0.0) };
+    if end == target || cut_short {
+        return steps_between(end, target).map(out_of_time).collect();
     }
     let (start, base) = (Values::new(&rules.graph, rules.start()), Values::new(&rules.graph, end));
-    let (mut flight, mut effects, nodes) = (Flight::new(rules, end, false), Vec::new(), nodes_of_rows(&rules.graph));
-    let departures = Departures::new(&rules.copies, steps_between(end, target));
-    let obstacle = |step: Step| {
+    let (mut flight, evaluator) = (Flight::new(rules, &base), Evaluator::new(&base, nodes_of_rows(&rules.graph)));
+    let (departures, mut effects, mut demand) =
+        (Departures::new(&rules.copies, steps_between(end, target)), Vec::new(), Vec::new());
+    let mut find = |step: Step| {
+        if let Some((quota, amount)) = rules.quotas.passed_by(&[step], &mut demand) {
+            return (Cause::Limit, rules.quotas.row(quota, amount));
+        }
         flight.effects(&[step], end, &mut effects);
         if let Some((gauge, peak)) = flight.overflow(&effects) {
-            let (ceiling, place) = flight.locate(gauge);
-            return (step, rules.overflow(ceiling, place, peak), true);
+            return (Cause::Room, rules.overflow(flight.locate(gauge), peak));
         }
-        let quickly = Supposed::new(&base, &nodes, step).and_then(|supposed| {
-            rules.first_row(&start, |node| supposed.changes(node).to_vec(), |node, key| supposed.at(node, key))
-        });
-        let row = quickly.or_else(|| {
-            let mut after = end.to_vec();
-            after[step.object.index()] = step.to;
-            rules.worsened(&start, &Values::new(&rules.graph, &after))
-        });
-        match (row, departures.ahead_of(step)) {
-            (None, Some(set)) => (step, beside_twin(rules, set, step.to), true),
-            (row, _) => (step, row.unwrap_or_default(), false),
+        match (broken_row(rules, &start, &evaluator, step), departures.ahead_of(step)) {
+            (None, Some(set)) => (Cause::Room, beside_twin(rules, set, step.to)),
+            (row, _) => (Cause::Row, row.unwrap_or_default()),
         }
     };
-    steps_between(end, target).map(obstacle).collect()
+    steps_between(end, target)
+        .map(|step| (step, find(step)))
+        .map(|(step, (cause, row))| Obstacle { step, cause, row })
+        .collect()
+}
+
+fn broken_row(rules: &Rules, start: &Values<'_>, evaluator: &Evaluator<'_>, step: Step) -> Option<Violation> {
+    let (base, ranges) = (evaluator.base, evaluator.evaluate(&cells_after(evaluator, step), &[]));
+    if evaluator.nodes.iter().any(|&node| ranges.of(node).is_none()) {
+        let mut after = base.assignment().to_vec();
+        after[step.object.index()] = step.to;
+        return rules.worsened(start, &Values::new(&rules.graph, &after));
+    }
+    let changes = |node| ranges.entries[ranges.of(node).unwrap_or_default()].iter().map(|it| (it.key, it.range.high));
+    let value = |node, key| ranges.at(node, key).map_or_else(|| base.at(node, key), |range| range.high);
+    rules.first_row(start, |node| changes(node).collect(), value)
+}
+
+/// The cells that a move changes, with their values after it.
+fn cells_after(evaluator: &Evaluator<'_>, step: Step) -> Vec<Given> {
+    let (graph, mut changes) = (evaluator.base.graph(), Vec::new());
+    for &node in &evaluator.nodes {
+        let Node::Load(load) = graph.node(node) else { continue };
+        load.cells(graph, step.object, step.from, |key, size| changes.push(((node, key), -size)));
+        load.cells(graph, step.object, step.to, |key, size| changes.push(((node, key), size)));
+    }
+    changes.sort_by_key(|change| change.0);
+    let sums = changes.chunk_by(|a, b| a.0 == b.0).map(|run| (run[0].0, run.iter().map(|it| it.1).sum::<f64>()));
+    sums.map(|((node, key), change)| (node, key, Interval::point(evaluator.base.at(node, key) + change))).collect()
 }
 
 /// Two copies in one container, as a row of the spec that keeps them apart.
@@ -49,7 +88,7 @@ fn beside_twin(rules: &Rules, set: u32, container: ContainerId) -> Violation {
     row
 }
 
-/// The nodes that the constraints' rows are made of, inputs first.
+/// The nodes that the constraints' rows and requirements are made of, inputs first.
 fn nodes_of_rows(graph: &Graph) -> Vec<NodeId> {
     let rows = graph.constraints().iter().flat_map(|constraint| &constraint.rows);
     let shown = |rows: &trimtab_ir::RowNodes| rows.shown.into_iter().flat_map(|(load, limit)| [load, limit]);

@@ -1,22 +1,22 @@
-//! A wave that is being put together. It is safe after every addition.
+//! A round of moves that have room side by side. It is safe after every addition, so those are a safe sequence too.
 
-use std::sync::Arc;
-
-use trimtab_eval::{Channel, Engine, Move, Program};
+use trimtab_eval::{Channel, Engine, Move};
+use trimtab_ir::Values;
 use trimtab_model::{ContainerId, ObjectId};
 
+use crate::bundles::Bundles;
 use crate::flight::{Effect, Flight};
 use crate::rules::{Rules, Step, steps_between};
 use crate::twins::{Departures, twins_of};
 
-/// Why moves cannot join the wave.
+/// Why moves cannot join the round.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Refusal {
-    /// Too many moves would be in flight.
+    /// They pass a limit on what is in flight all by themselves, or are held back.
     Busy,
     /// This gauge would overflow.
     Full(usize),
-    /// A row would end the wave broken, or a copy would meet its twin.
+    /// A row would end the round broken, or a copy would meet its twin.
     Breaks,
 }
 
@@ -27,47 +27,38 @@ pub(crate) struct Draft<'r> {
     pub target: &'r [ContainerId],
     /// The moves so far.
     pub steps: Vec<Step>,
-    /// At the assignment that the wave leads to.
+    /// At the assignment that the round leads to.
     engine: Engine,
-    /// By quota: the moves in flight.
-    drawn: Vec<u32>,
+    /// All that has been added, in this round and before.
+    pub bundles: Bundles,
+    demand: Vec<(u32, f64)>,
     departures: Departures<'r>,
     is_moving: Vec<bool>,
-    is_first: bool,
     effects: Vec<Effect>,
     moves: Vec<Move>,
     changes: Vec<f64>,
 }
 
 impl<'r> Draft<'r> {
-    pub fn new(
-        rules: &'r Rules,
-        program: &Arc<Program>,
-        assignment: &[ContainerId],
-        target: &'r [ContainerId],
-        is_first: bool,
-    ) -> Self {
-        let mut drawn = vec![0; rules.quotas.most.len()];
-        let in_progress = if is_first { &rules.in_progress[..] } else { &[] };
-        in_progress.iter().flat_map(|&step| rules.quotas.of(step)).for_each(|quota| drawn[quota] += 1);
-        let leaving = steps_between(assignment, target).chain(in_progress.iter().copied());
+    /// Goes on from `bundles`, which lead to `assignment`.
+    pub fn new(rules: &'r Rules, bundles: Bundles, assignment: &[ContainerId], target: &'r [ContainerId]) -> Self {
         Self {
             rules,
-            flight: Flight::new(rules, assignment, is_first),
+            flight: Flight::new(rules, &Values::new(&rules.graph, assignment)),
             target,
             steps: Vec::new(),
-            engine: Engine::new(program.clone(), assignment),
-            drawn,
-            departures: Departures::new(&rules.copies, leaving),
+            engine: Engine::new(rules.program().clone(), assignment),
+            bundles,
+            demand: Vec::new(),
+            departures: Departures::new(&rules.copies, steps_between(assignment, target)),
             is_moving: vec![false; assignment.len()],
-            is_first,
             effects: Vec::new(),
             moves: Vec::new(),
             changes: vec![0.0; Channel::count(rules.graph.levels())],
         }
     }
 
-    /// Where the wave leaves each object.
+    /// Where the round leaves each object.
     pub fn assignment(&self) -> &[ContainerId] {
         self.engine.placement().assignment()
     }
@@ -80,9 +71,9 @@ impl<'r> Draft<'r> {
         self.is_moving[object.index()]
     }
 
-    /// Whether the next wave would find everything as this one did.
+    /// Whether the next round would find everything as this one did.
     pub fn is_stuck(&self) -> bool {
-        self.steps.is_empty() && (!self.is_first || self.rules.in_progress.is_empty())
+        self.steps.is_empty()
     }
 
     /// What `steps` would do to the gauges.
@@ -96,17 +87,18 @@ impl<'r> Draft<'r> {
         &self.effects
     }
 
-    /// Whether `steps` can be in flight beside the wave.
+    /// Whether `steps` can be in flight beside the round.
     pub fn has_room(&mut self, steps: &[Step]) -> Result<(), Refusal> {
-        let (quotas, mut is_busy) = (&self.rules.quotas, false);
-        for quota in steps.iter().flat_map(|&step| quotas.of(step)) {
-            self.drawn[quota] += 1;
-            is_busy |= self.drawn[quota] > quotas.most[quota];
-        }
-        steps.iter().flat_map(|&step| quotas.of(step)).for_each(|quota| self.drawn[quota] -= 1);
-        if is_busy {
-            return Err(Refusal::Busy);
-        }
+        self.admits(steps)?;
+        self.has_room_in_turn(steps)
+    }
+
+    /// Whether the limits let `steps` run together.
+    pub fn admits(&mut self, steps: &[Step]) -> Result<(), Refusal> {
+        self.rules.quotas.passed_by(steps, &mut self.demand).map_or(Ok(()), |_| Err(Refusal::Busy))
+    }
+
+    fn has_room_in_turn(&mut self, steps: &[Step]) -> Result<(), Refusal> {
         self.effects(steps);
         if let Some((gauge, _)) = self.flight.overflow(&self.effects) {
             return Err(Refusal::Full(gauge));
@@ -127,7 +119,7 @@ impl<'r> Draft<'r> {
         self.departures.ahead_of(step).is_some() || (parks && twins_of(&self.rules.copies, step.object).any(is_met))
     }
 
-    /// Whether no row and no twin would refuse `step` once the wave and `parked` have run.
+    /// Whether no row and no twin would refuse `step` once the round and `parked` have run.
     pub fn would_allow(&mut self, parked: &[Step], step: Step) -> bool {
         let is_in_the_way = |twin: ObjectId| {
             self.assignment()[twin.index()] == step.to
@@ -138,48 +130,48 @@ impl<'r> Draft<'r> {
             && self.excess(&[parked, &[step]].concat()).is_none()
     }
 
-    /// How far the rows would be past what is allowed after the wave and `steps`, or `None` if none would be.
+    /// How far the rows would be past what is allowed after the round and `steps`, or `None` if none would be.
     pub fn excess(&mut self, steps: &[Step]) -> Option<f64> {
         self.list_moves(steps);
         self.engine.preview(&self.moves, &mut self.changes);
         (self.changes[Channel::BROKEN.index()] > 0.5).then_some(self.changes[Channel::EXCESS.index()])
     }
 
-    /// Whether the wave would be safe with `steps`, whose objects are not moving yet.
+    /// Whether the round would be safe with `steps`, whose objects are not moving yet. It does not look at the limits.
     pub fn check(&mut self, steps: &[Step]) -> Result<(), Refusal> {
-        self.has_room(steps)?;
+        self.has_room_in_turn(steps)?;
         self.excess(steps).map_or(Ok(()), |_| Err(Refusal::Breaks))
     }
 
-    /// Adds all of `steps`, or none.
+    /// Adds all of `steps` as one bundle, or none.
     pub fn add(&mut self, steps: &[Step]) -> Result<(), Refusal> {
+        self.admits(steps)?;
         self.check(steps)?;
         self.flight.add(&self.effects);
         self.engine.apply(&self.moves);
         for &step in steps {
-            self.rules.quotas.of(step).for_each(|quota| self.drawn[quota] += 1);
             self.is_moving[step.object.index()] = true;
             if step.from == self.target[step.object.index()] {
                 self.departures.add(step.object, step.from);
             }
         }
         self.steps.extend(steps);
+        if !steps.is_empty() {
+            self.bundles.push(steps);
+        }
         Ok(())
     }
 
-    /// Ends the wave, and begins the next.
+    /// Ends the round, and begins the next.
     pub fn land(&mut self) -> Vec<Step> {
-        let mut steps = std::mem::take(&mut self.steps);
-        let in_progress = if std::mem::take(&mut self.is_first) { &self.rules.in_progress[..] } else { &[] };
-        for &step in steps.iter().chain(in_progress) {
-            self.rules.quotas.of(step).for_each(|quota| self.drawn[quota] = 0);
+        let steps = std::mem::take(&mut self.steps);
+        for &step in &steps {
             self.is_moving[step.object.index()] = false;
             self.departures.remove(step.object, step.from);
         }
         let parked = steps.iter().filter(|step| step.to != self.target[step.object.index()]);
         parked.for_each(|step| self.departures.add(step.object, step.to));
         self.flight.land(&steps);
-        steps.sort_unstable_by_key(|step| step.object);
         steps
     }
 

@@ -40,27 +40,32 @@ pub(crate) struct Flight<'r> {
 }
 
 impl<'r> Flight<'r> {
-    pub fn new(rules: &'r Rules, assignment: &[ContainerId], is_first_wave: bool) -> Self {
-        let (values, mut gauges, mut spans) = (Values::new(&rules.graph, assignment), Vec::new(), Vec::new());
-        let mut stirred = Vec::new();
+    /// At the assignment of `values`, which are of the rules' graph.
+    pub fn new(rules: &'r Rules, values: &Values<'_>) -> Self {
+        let (mut gauges, mut spans) = (Vec::new(), Vec::new());
         for ceiling in &rules.ceilings {
             let (first, loads) = (gauges.len(), values.family(ceiling.load).values());
             gauges.extend(ceiling.most.iter().zip(&**loads).map(|(&most, &peak)| Gauge { most, peak, settled: peak }));
             spans.push(first..gauges.len());
-            if is_first_wave {
-                rules.unfinished(ceiling, |place, load| {
-                    gauges[first + place as usize].peak += load;
-                    stirred.push(first + place as usize);
-                });
-            }
         }
-        Self { rules, spans, gauges, before: assignment.to_vec(), stirred, saved: Vec::new() }
+        Self { rules, spans, gauges, before: values.assignment().to_vec(), stirred: Vec::new(), saved: Vec::new() }
     }
 
-    /// The ceiling and the place that a gauge is of.
-    pub fn locate(&self, gauge: usize) -> (&'r Ceiling, u32) {
+    /// The same at the start, where the moves in progress still count where they come from.
+    pub fn with_moves_in_progress(mut self) -> Self {
+        for (ceiling, span) in self.rules.ceilings.iter().zip(&self.spans) {
+            self.rules.unfinished(ceiling, |place, load| {
+                self.gauges[span.start + place as usize].peak += load;
+                self.stirred.push(span.start + place as usize);
+            });
+        }
+        self
+    }
+
+    /// The position of the ceiling that a gauge is of, and its place.
+    pub fn locate(&self, gauge: usize) -> (usize, u32) {
         let at = self.spans.partition_point(|span| span.end <= gauge);
-        (&self.rules.ceilings[at], (gauge - self.spans[at].start) as u32)
+        (at, (gauge - self.spans[at].start) as u32)
     }
 
     /// The gauges that a container is under.

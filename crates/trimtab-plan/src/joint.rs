@@ -14,9 +14,9 @@ const CANDIDATES_OF_A_LIST: usize = 16;
 /// How many moves may be priced for bundles that come to nothing, beyond a few for each refused move.
 const WASTE: usize = 100_000;
 
-/// Adds to the wave what bundles can be found among `refused`.
+/// Adds to the round what bundles can be found among `refused`.
 pub(crate) fn add_bundles(draft: &mut Draft<'_>, layouts: &[Layout], refused: &[Step]) {
-    if refused.len() < 2 || draft.add(refused).is_ok() {
+    if refused.len() < 2 {
         return;
     }
     let ties = Ties::new(layouts, refused);
@@ -26,6 +26,9 @@ pub(crate) fn add_bundles(draft: &mut Draft<'_>, layouts: &[Layout], refused: &[
     search.add_grown(false);
     if search.draft.is_stuck() {
         search.add_grown(true);
+    }
+    if draft.is_stuck() {
+        let _ = draft.add(refused);
     }
 }
 

@@ -46,22 +46,16 @@ impl Queues {
         self.behind[step.from.index()] == 0 && self.behind[step.to.index()] > 0
     }
 
-    /// Puts first the moves that have the most waves still to follow them. A `salt` other than 0 shuffles them instead.
+    /// Puts first the moves that have the longest chains behind them. A `salt` other than 0 shuffles them instead.
     pub fn sort(&self, draft: &mut Draft<'_>, pending: &mut [Step], salt: u64) {
         if salt != 0 {
             return pending.sort_by_cached_key(|step| FxBuildHasher.hash_one((salt, step.object, salt)));
         }
-        let quotas = &draft.rules.quotas;
-        let mut backlog = vec![0.0_f32; quotas.most.len()];
-        for quota in pending.iter().flat_map(|&step| quotas.of(step)) {
-            backlog[quota] += 1.0 / quotas.most[quota] as f32;
-        }
         pending.sort_by_cached_key(|&step| {
-            let waves = f32::from(self.behind[step.from.index()]) + quotas.of(step).map(|at| backlog[at]).sum::<f32>();
             // Of two equals the larger goes first, as a small one can use what room is left.
             let size: f64 = draft.effects(&[step]).iter().filter_map(|effect| effect.arriving).map(f64::abs).sum();
             // The bits of numbers that are not negative sort as the numbers do.
-            (!waves.to_bits(), !(size as f32).to_bits())
+            (!self.behind[step.from.index()], !(size as f32).to_bits())
         });
     }
 }

@@ -1,13 +1,17 @@
 //! All that decides whether a wave is safe.
 
+use std::sync::{Arc, OnceLock};
+
+use trimtab_eval::Program;
 use trimtab_ir::lower::{Ceiling, Copies, Safety, safety};
 use trimtab_ir::{Graph, Key, Shape, TOLERANCE, Values};
 use trimtab_model::{ContainerId, Invalid, ObjectId, Problem, Violation};
 
-use crate::limits::{PlanOptions, Quotas};
+use crate::options::PlanOptions;
+use crate::quotas::Quotas;
 
 /// One move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Step {
     pub object: ObjectId,
     pub from: ContainerId,
@@ -27,7 +31,9 @@ pub(crate) struct Rules {
     pub graph: Graph,
     pub ceilings: Vec<Ceiling>,
     pub copies: Copies,
+    pub options: PlanOptions,
     pub quotas: Quotas,
+    program: OnceLock<Arc<Program>>,
     /// The moves that run with the first wave.
     pub in_progress: Vec<Step>,
 }
@@ -35,9 +41,15 @@ pub(crate) struct Rules {
 impl Rules {
     pub fn new(problem: &Problem, options: &PlanOptions) -> Result<Self, Invalid> {
         let Safety { graph, ceilings, copies, .. } = safety(problem)?;
-        let quotas = Quotas::new(problem, &copies, options)?;
+        let quotas = Quotas::new(problem, Some(&copies), options)?;
         let in_progress = steps_between(problem.given(), graph.initial()).collect();
-        Ok(Self { problem: problem.clone(), graph, ceilings, copies, quotas, in_progress })
+        let (problem, options, program) = (problem.clone(), options.clone(), OnceLock::new());
+        Ok(Self { problem, graph, ceilings, copies, options, quotas, program, in_progress })
+    }
+
+    /// The graph, compiled.
+    pub fn program(&self) -> &Arc<Program> {
+        self.program.get_or_init(|| Arc::new(Program::new(&self.graph, &[])))
     }
 
     /// Where the first wave finds each object.
@@ -56,8 +68,9 @@ impl Rules {
         ceiling.brought_by(leaving.map(|step| step.object), self.problem.given(), add);
     }
 
-    /// The row of a place under a ceiling.
-    pub fn overflow(&self, ceiling: &Ceiling, place: u32, load: f64) -> Violation {
+    /// The row of a place under the ceiling at some position.
+    pub fn overflow(&self, (ceiling, place): (usize, u32), load: f64) -> Violation {
+        let ceiling = &self.ceilings[ceiling];
         let (shape, most) = (Shape::Line(ceiling.axis), ceiling.most[place as usize]);
         self.graph.row(ceiling.constraint, shape, Key(place, 0), (load, most))
     }

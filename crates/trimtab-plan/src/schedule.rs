@@ -1,27 +1,27 @@
-//! From a target to waves.
+//! From a target to one safe sequence of moves, which is found in rounds.
 
 use std::cell::OnceCell;
-use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use trimtab_eval::Program;
 use trimtab_ir::Graph;
 use trimtab_model::{ContainerId, ObjectId};
 
+use crate::bundles::Bundles;
 use crate::draft::{Draft, Refusal};
 use crate::joint::add_bundles;
 use crate::parking::{Bans, Need, Parking};
 use crate::rank::Queues;
 use crate::rules::{Rules, Step, steps_between};
+use crate::sleepers::Sleepers;
 use crate::ties::Layout;
 
 /// How often one object may be parked. Since there is a limit, planning ends.
 const MOST_PARKINGS: u8 = 2;
-/// How often the moves that rows have refused are offered again within a wave.
+/// How often the moves that rows have refused are offered again within a round.
 const PASSES: usize = 8;
 /// Work that looks at all the pending moves is done again once one in this many has been made.
-const STALE: usize = 32;
-/// A wave is a trickle if it leaves this many times as many moves waiting for room.
+const STALE: usize = 8;
+/// A round is a trickle if it leaves this many times as many moves waiting for room.
 const TRICKLE: usize = 8;
 /// Up to this many moves, it costs little to try other orders.
 const FEW_MOVES: usize = 200;
@@ -29,10 +29,13 @@ const SHUFFLES: u64 = 8;
 /// How often a schedule is made again without the parkings that led nowhere.
 const REDOS: usize = 4;
 
-/// Waves, and where they end.
+/// A safe sequence, and where it ends.
 #[derive(Clone, Debug)]
 pub(crate) struct Schedule {
-    pub waves: Vec<Vec<Step>>,
+    pub bundles: Bundles,
+    /// The bundles with which later stages begin.
+    pub stops: Vec<u32>,
+    rounds: usize,
     pub end: Vec<ContainerId>,
     /// Whether it was given up for lack of time.
     pub is_cut_short: bool,
@@ -42,16 +45,23 @@ pub(crate) struct Schedule {
 
 impl Schedule {
     pub fn empty(rules: &Rules) -> Self {
-        Self { waves: Vec::new(), end: rules.start().to_vec(), is_cut_short: false, soft_bans: 0 }
+        Self {
+            bundles: Bundles::new(&rules.in_progress),
+            stops: Vec::new(),
+            rounds: 0,
+            end: rules.start().to_vec(),
+            is_cut_short: false,
+            soft_bans: 0,
+        }
     }
 
     pub fn moves(&self) -> usize {
-        self.waves.iter().map(Vec::len).sum()
+        self.bundles.steps().len()
     }
 }
 
-/// Says, given the number of waves so far, that there is no time for another.
-pub(crate) type IsLate<'a> = &'a dyn Fn(usize) -> bool;
+/// Says that there is no time for another round.
+pub(crate) type IsLate<'a> = &'a dyn Fn() -> bool;
 
 /// The choices in which attempts differ.
 #[derive(Clone, Default)]
@@ -69,14 +79,30 @@ pub(crate) struct Scheduler<'r> {
     /// The graph of the whole problem, and its bans once some object has to park.
     graph: &'r Graph,
     bans: OnceCell<Bans<'r>>,
-    program: Arc<Program>,
     layouts: Vec<Layout>,
 }
 
 impl<'r> Scheduler<'r> {
     pub fn new(rules: &'r Rules, graph: &'r Graph) -> Self {
-        let program = Arc::new(Program::new(&rules.graph, &[]));
-        Self { rules, graph, bans: OnceCell::new(), program, layouts: Layout::of_rules(rules) }
+        Self { rules, graph, bans: OnceCell::new(), layouts: Layout::of_rules(rules) }
+    }
+
+    /// Those of `bundles` that are safe in their order, on the way from the start to `target`.
+    pub fn follow(&self, bundles: &[Vec<Step>], target: &[ContainerId]) -> Schedule {
+        let nothing = Schedule::empty(self.rules);
+        let mut draft = Draft::new(self.rules, nothing.bundles.clone(), &nothing.end, target);
+        for steps in bundles {
+            if steps.iter().all(|step| draft.assignment()[step.object.index()] == step.from) && draft.add(steps).is_ok()
+            {
+                draft.land();
+            }
+        }
+        Schedule { end: draft.assignment().to_vec(), bundles: draft.bundles, ..nothing }
+    }
+
+    /// As [`Self::extend`], with one attempt only.
+    pub fn try_once(&self, done: &Schedule, target: &[ContainerId], is_late: IsLate<'_>) -> Schedule {
+        Attempt::new(self, done, target, &Tactics::default()).run(done, is_late)
     }
 
     /// Goes on from `done` to as near `target` as it can get.
@@ -86,9 +112,9 @@ impl<'r> Scheduler<'r> {
             let left = steps_between(&schedule.end, target);
             left.filter(|step| step.from != done.end[step.object.index()]).map(|step| step.object).collect()
         };
-        // One wave fewer is worth one more move in a hundred.
+        // One round fewer is worth one more move in a hundred.
         let cost = |schedule: &Schedule| {
-            let effort = 100 * schedule.moves() + needed * schedule.waves.len();
+            let effort = 100 * schedule.moves() + needed * schedule.rounds;
             (steps_between(&schedule.end, target).count(), stranded(schedule).len(), schedule.soft_bans, effort)
         };
         let attempt = |tactics: &Tactics| Attempt::new(self, done, target, tactics).run(done, is_late);
@@ -96,7 +122,7 @@ impl<'r> Scheduler<'r> {
         let mut tactics = Tactics::default();
         let mut best = attempt(&tactics);
         for salt in 0..=if needed <= FEW_MOVES { SHUFFLES } else { 0 } {
-            if (best.end == target && best.moves() == done.moves() + needed) || is_late(best.waves.len()) {
+            if (best.end == target && best.moves() == done.moves() + needed) || is_late() {
                 break;
             }
             let other = Tactics { is_cautious: salt % 2 == 0, salt, ..Tactics::default() };
@@ -105,7 +131,7 @@ impl<'r> Scheduler<'r> {
                 (best, tactics) = (schedule, other);
             }
         }
-        if best.end != target && self.bans.get().is_some_and(Bans::has_soft) && !is_late(best.waves.len()) {
+        if best.end != target && self.bans.get().is_some_and(Bans::has_soft) && !is_late() {
             let other = Tactics { is_lax: true, ..tactics.clone() };
             let schedule = attempt(&other);
             if cost(&schedule) < cost(&best) {
@@ -114,7 +140,7 @@ impl<'r> Scheduler<'r> {
         }
         let mut left_parked = stranded(&best);
         for _ in 0..REDOS {
-            if left_parked.is_empty() || is_late(best.waves.len()) {
+            if left_parked.is_empty() || is_late() {
                 break;
             }
             tactics.never_parked.extend(left_parked);
@@ -135,8 +161,9 @@ struct Attempt<'a, 'r> {
     draft: Draft<'a>,
     /// The moves that are left, most urgent first.
     pending: Vec<Step>,
+    sleepers: Sleepers,
     parkings: FxHashMap<ObjectId, u8>,
-    /// The objects for which the last wave made room.
+    /// The objects for which the last round made room.
     served: FxHashSet<ObjectId>,
     /// Whether the last search for bundles, and the last for parking, found any. If not, they are made less often.
     bundling_pays: bool,
@@ -150,8 +177,9 @@ impl<'a, 'r> Attempt<'a, 'r> {
             scheduler,
             target,
             tactics,
-            draft: Draft::new(scheduler.rules, &scheduler.program, &done.end, target, done.waves.is_empty()),
+            draft: Draft::new(scheduler.rules, done.bundles.clone(), &done.end, target),
             pending: steps_between(&done.end, target).collect(),
+            sleepers: Sleepers::default(),
             parkings: FxHashMap::default(),
             served: FxHashSet::default(),
             bundling_pays: true,
@@ -161,13 +189,8 @@ impl<'a, 'r> Attempt<'a, 'r> {
     }
 
     fn run(mut self, done: &Schedule, is_late: IsLate<'_>) -> Schedule {
-        let (mut waves, mut is_cut_short) = (done.waves.clone(), false);
-        let (mut queues, mut made) = (None, 0);
-        while !self.pending.is_empty() {
-            if is_late(waves.len()) {
-                is_cut_short = true;
-                break;
-            }
+        let (mut rounds, mut queues, mut made) = (done.rounds, None, 0);
+        while !self.pending.is_empty() && !is_late() {
             let is_fresh = queues.is_none() || made * STALE >= self.pending.len();
             if is_fresh {
                 let found = Queues::new(&mut self.draft, &self.pending);
@@ -178,19 +201,31 @@ impl<'a, 'r> Attempt<'a, 'r> {
             if self.draft.is_stuck() {
                 break;
             }
-            made += self.draft.steps.len();
-            waves.push(self.land());
+            let mut moved = Vec::new();
+            // Until it is time to look at all again, only those are tried for which the last round has made way.
+            while !self.draft.is_stuck() {
+                let last = self.draft.land();
+                (rounds, made) = (rounds + 1, made + last.len());
+                if made * STALE < self.pending.len() && self.served.is_empty() && !self.bundling_pays && !is_late() {
+                    self.sleepers.wake(&mut self.draft, &last);
+                }
+                moved.extend(last);
+            }
+            self.strike_out(&moved);
         }
-        // A first wave that only waits for the moves in progress is of no use if nothing follows it.
-        waves.pop_if(|wave| wave.is_empty());
-        Schedule { waves, end: self.draft.assignment().to_vec(), is_cut_short, soft_bans: self.soft_bans }
+        let (end, is_cut_short) = (self.draft.assignment().to_vec(), !self.pending.is_empty() && is_late());
+        Schedule {
+            bundles: self.draft.bundles,
+            stops: Vec::new(),
+            rounds,
+            end,
+            is_cut_short,
+            soft_bans: self.soft_bans,
+        }
     }
 
-    /// Puts all that it can in the wave. `caution` says which moves to hold back.
+    /// Puts all that it can in the round. `caution` says which moves to hold back.
     fn fill(&mut self, caution: Option<&Queues>, is_fresh: bool) {
-        if is_fresh && self.draft.add(&self.pending).is_ok() {
-            return;
-        }
         if !self.served.is_empty() {
             self.pending.sort_by_key(|step| !self.served.contains(&step.object));
         }
@@ -208,6 +243,8 @@ impl<'a, 'r> Attempt<'a, 'r> {
             return;
         }
         self.park(&waiting, is_fresh);
+        self.sleepers = Sleepers::default();
+        waiting.into_iter().for_each(|(step, refusal)| self.sleepers.add(&self.draft, step, refusal));
     }
 
     /// Adds those of `steps` that are safe, alone or in bundles, and gives the others.
@@ -244,8 +281,7 @@ impl<'a, 'r> Attempt<'a, 'r> {
         let (before, is_stuck) = (self.draft.steps.len(), self.draft.is_stuck());
         let lack_room = waiting.iter().filter(|entry| matches!(entry.1, Refusal::Full(_))).count();
         let is_trickle = lack_room > TRICKLE * (before + waiting.len() - lack_room).max(1);
-        // Beside moves in progress, a wave that is empty says nothing of who would wait for ever.
-        if !is_stuck && (before == 0 || lack_room == 0 || !(is_fresh || (is_trickle && self.parking_pays))) {
+        if !is_stuck && (lack_room == 0 || !(is_fresh || (is_trickle && self.parking_pays))) {
             return;
         }
         let (parkings, never_parked) = (&self.parkings, &self.tactics.never_parked);
@@ -270,11 +306,11 @@ impl<'a, 'r> Attempt<'a, 'r> {
         self.draft.steps[before..].iter().for_each(|step| *self.parkings.entry(step.object).or_default() += 1);
     }
 
-    fn land(&mut self) -> Vec<Step> {
-        self.pending.retain(|step| !self.draft.is_moving(step.object));
-        let wave = self.draft.land();
-        let onward = wave.iter().map(|step| Step { from: step.to, to: self.target[step.object.index()], ..*step });
+    /// Takes the moves that were made off the list, and adds the way on for those that parked.
+    fn strike_out(&mut self, moved: &[Step]) {
+        let now = self.draft.assignment();
+        self.pending.retain(|step| now[step.object.index()] == step.from);
+        let onward = moved.iter().map(|step| Step { from: step.to, to: self.target[step.object.index()], ..*step });
         self.pending.extend(onward.filter(|step| step.from != step.to));
-        wave
     }
 }

@@ -37,7 +37,7 @@ mod _native {
         document::{to_json, write_text},
         problem::Problem,
         review::{plan, plan_csv, replay, report, utilization},
-        search::{explain, solve},
+        search::{explain, resume, solve},
         solution::{summarize, write_solution},
     };
 

@@ -113,6 +113,14 @@ impl Problem {
         })
     }
 
+    fn with_assignment(&self, py: Python<'_>, assignment: Stated) -> PyResult<Self> {
+        let this = self.clone();
+        interruptible(py, move || {
+            let moved = this.roster.problem.with_assignment(&this.resolve(Some(assignment))?)?;
+            Self::check(this.roster.renumbered(moved), false, |it| it)
+        })
+    }
+
     /// All that is small, as JSON.
     fn outline(&self) -> String {
         let problem = &self.roster.problem;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use pyo3::prelude::*;
-use trimtab::{ObjectId, Plan, PlanOptions, PlanSummary, ReportOptions};
+use trimtab::{ObjectId, Plan, PlanLimits, PlanOptions, PlanSummary, ReportOptions};
 use trimtab_model::suggest::unknown;
 
 use crate::assignment::{Assignment, Stated};
@@ -15,14 +15,17 @@ use crate::problem::Problem;
 /// A result as JSON, and as text for a person.
 pub type Told = (String, String);
 
+/// `max_in`, `max_out`, `max_in_flight`, `max_per_group` and `rate`, as flags have them, and a time limit.
 #[derive(FromPyObject)]
-pub struct Limits(Option<u32>, Option<u32>, Vec<(String, u32)>);
+pub struct Limits([Vec<String>; 5], Option<f64>);
 
 impl From<Limits> for PlanOptions {
-    fn from(Limits(max_in, max_out, max_per_group): Limits) -> Self {
-        let options = max_in.into_iter().fold(Self::default(), Self::with_max_in);
-        let options = max_out.into_iter().fold(options, Self::with_max_out);
-        max_per_group.into_iter().fold(options, |options, (name, most)| options.with_max_per_group(name, most))
+    fn from(Limits(lists, seconds): Limits) -> Self {
+        let mut limits = PlanLimits::default();
+        [limits.max_in, limits.max_out, limits.max_in_flight, limits.max_per_group, limits.rate] =
+            lists.map(|list| list.iter().map(Into::into).collect());
+        let time_limit = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+        time_limit.into_iter().fold(Self::default().with_limits(limits), Self::with_time_limit)
     }
 }
 

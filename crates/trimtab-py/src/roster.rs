@@ -32,6 +32,13 @@ impl Roster {
         Self { problem, rows: self.rows.clone() }
     }
 
+    /// The same rows, of a problem that has numbered the same objects anew.
+    pub fn renumbered(&self, problem: Problem) -> Self {
+        let rows = self.rows().filter_map(|object| problem.objects().find(self.problem.objects().name(object as u32)));
+        let rows = rows.collect();
+        Self::new(problem, Some(rows))
+    }
+
     /// The library's number for the object in each row.
     pub fn rows(&self) -> impl ExactSizeIterator<Item = usize> {
         (0..self.problem.objects().len()).map(|row| self.rows.as_ref().map_or(row, |rows| rows[row] as usize))

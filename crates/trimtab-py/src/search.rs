@@ -12,6 +12,7 @@ use trimtab::{Cancel, Options, Progress};
 
 use crate::assignment::{Assignment, Stated};
 use crate::background::Job;
+use crate::document::Document;
 use crate::failure::{Result, fields};
 use crate::problem::Problem;
 use crate::review::{Limits, Told, told_plan};
@@ -131,6 +132,23 @@ pub fn solve(
         };
         let (facts, plan) = (facts(&solution)?, plan.as_ref().map(told_plan).transpose()?);
         Ok((Assignment::new(&problem.roster, solution.assignment), facts, plan))
+    })
+}
+
+/// The rest of `plan`, for a problem that has the fleet as it is now.
+#[pyfunction]
+pub fn resume(
+    problem: &Problem,
+    plan: Document,
+    rule_out: Vec<String>,
+    limits: Limits,
+    #[pyo3(from_py_with = fields)] terms: Terms,
+    watcher: Watcher<'_>,
+    py: Python<'_>,
+) -> PyResult<Watched<Told>> {
+    watcher.run(py, (problem, terms), move |problem, options| {
+        let plan = plan.open()?.read(|source| source.plan())?;
+        told_plan(&problem.checked.resume(&plan, &rule_out, &limits.into(), options)?)
     })
 }
 

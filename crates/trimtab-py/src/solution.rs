@@ -76,6 +76,7 @@ struct ViolationFacts {
     object: Option<String>,
     load: f64,
     limit: f64,
+    unit: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -102,6 +103,7 @@ impl From<ViolationFacts> for Violation {
     fn from(facts: ViolationFacts) -> Self {
         let mut row = Self::new(facts.constraint, facts.load, facts.limit);
         [row.item, row.group, row.object] = [facts.item, facts.group, facts.object].map(|name| name.map(Name::from));
+        row.unit = facts.unit.and_then(|unit| unit.parse().ok());
         row
     }
 }

@@ -66,7 +66,8 @@ const plan = { waves: [{ moves: [makeRoom] }, { moves: [drain] }] };
 test("the figures are those that can be worked out by hand", () =>
   withReport({ problem, solution, plan }, async (page) => {
     assert.deepEqual(await texts(page, ".verdict strong"), ["Feasible", "Safe plan"]);
-    assert.deepEqual(await texts(page, ".tile .value"), ["2", "2", "1 → 0", "60% → 100%", "3 → 2"]);
+    assert.deepEqual(await texts(page, ".tile .value"), ["11", "not known", "60% → 100% → 100%", "2", "2", "1 → 0", "3 → 2"]);
+    includes((await texts(page, ".tile"))[2], "old before, right during, right after");
     const bars = (title) => texts(page, `.chart:has(h3:has-text("${title}")) .bars > div`);
     assert.deepEqual(await bars("disk by host"), ["old 60% → 0%", "left 50% → 60%", "right 50% → 100%"]);
     // A rack has the room of its hosts: 10 and then 16 of 20.
@@ -74,11 +75,58 @@ test("the figures are those that can be worked out by hand", () =>
     // Before, a broken row costs 10,000 and 100 for its one shard, beside 2 × 6 for the peak.
     assert.deepEqual(await rows(page, "Goals"), ["peak 2 6 10 worse", "Objective 10,112 20 better"]);
     assert.deepEqual(await rows(page, "Broken rows"), ["retire host old 1 0"]);
-    assert.deepEqual(await rows(page, "Waves"), ["1 1 5 100% on right", "2 1 6 60% on left"]);
+    assert.deepEqual(await rows(page, "Waves"), ["1 1 5 100% on right", "2 1 6 100% on right"]);
     assert.deepEqual(await rows(page, "Moves"), ["1 small left right make room 5", "2 big old left drain 6"]);
     await page.getByRole("spinbutton", { name: "Wave" }).fill("2");
     assert.deepEqual(await rows(page, "Moves"), ["2 big old left drain 6"]);
   }));
+
+test("a timed plan that parks shows all that is copied, its duration and its course, in the user's units", () => {
+  // `a` and `b` change places, and neither host has room for both.
+  const swap = {
+    containerName: "host",
+    units: { disk: "GB" },
+    assignment: { h7: ["a"], h70: ["b"], spare: [], gone: ["stuck"] },
+    objectDimensions: { disk: { values: { a: 800, b: 700, stuck: 0.536870912 } } },
+    containerDimensions: { disk: { default: 1000, values: { gone: 0 } } },
+    constraints: [{ capacitySpec: { name: "fits", scope: "host", dimension: "disk" } }],
+  };
+  const solution = { assignment: { a: "h70", b: "h7" } };
+  Object.entries({ swap, solution }).forEach(([name, value]) => save(`${name}.json`, value));
+  const plan = JSON.parse(trimtab("plan", "swap.json", "solution.json", "--rate", "disk=100MB", "--json"));
+  return withReport({ problem: swap, solution, plan, hash: "#name=h7" }, async (page) => {
+    // The smaller one moves twice, and no move can overlap another.
+    assert.deepEqual((await texts(page, ".tile .value")).slice(0, 3), ["2.2 TB", "6 h 7 min", "80% → 80% → 80%"]);
+    includes((await texts(page, ".verdict"))[0], "512 MiB against a limit of 0 B");
+    assert.ok(!(await page.locator("main").innerText()).includes("∞"));
+    assert.deepEqual(await rows(page, "Moves"), ["2 a h7 h70 requested 800 GB", "3 b spare h7 requested 700 GB"]);
+    await page.getByRole("spinbutton", { name: "Wave" }).fill("3");
+    assert.ok(page.url().endsWith("#wave=3&name=h7"));
+    await page.getByRole("application", { name: "The plan over time" }).press("End");
+    includes((await texts(page, "#moves .readout"))[0], "By 6 h 7 min: 100% done, with h70 the fullest at 80%");
+    await find(page, "spare");
+    assert.deepEqual(await rows(page, "In the plan"), ["1 b h70 spare park 700 GB", "3 b spare h7 requested 700 GB"]);
+    assert.deepEqual(await rows(page, "Parked here"), ["b h70 h7 700 GB"]);
+    await page.keyboard.press("Escape");
+    assert.ok(page.url().endsWith("#wave=3&name=h7"));
+    await page.keyboard.type("/gone\n");
+    includes(await panelText(page), "512 MiB of 0 B (no room)");
+  });
+});
+
+test("printing keeps every row of a table, and a phone the whole of each name", () => {
+  const hosts = Array.from({ length: 20 }, (_, at) => `storage-node.eu-west-1.internal.example-${at}`);
+  const assignment = Object.fromEntries(hosts.map((host, at) => [host, [`s${at}`]]));
+  const solution = { assignment: Object.fromEntries(hosts.map((_, at) => [`s${at}`, hosts[(at + 1) % 20]])) };
+  return withReport({ problem: { assignment }, solution, viewport: { width: 390, height: 800 } }, async (page) => {
+    const isCut = (links) => links.some((link) => link.scrollWidth > link.clientWidth);
+    assert.equal(await page.locator(".bars a").evaluateAll(isCut), false);
+    for (const [event, count] of Object.entries({ beforeprint: 20, afterprint: 15 })) {
+      await page.evaluate((event) => dispatchEvent(new Event(event)), event);
+      assert.equal((await rows(page, "Moves")).length, count);
+    }
+  });
+});
 
 test("the graph has each node's value, key by key", () =>
   withReport({ problem, solution }, async (page) => {
@@ -87,7 +135,7 @@ test("the graph has each node's value, key by key", () =>
     assert.deepEqual(await rows(page, "Values of the node"), ["host right 5 10", "host left 5 6", "host old 6 0"]);
   }));
 
-/** Checks the first line, that nothing is green, and the figures: moved, waves, broken rows, fullest and in use. */
+/** Checks the first line, that nothing is green, and the figures of the tiles. */
 const opensWith = (files, words, figures) =>
   withReport({ problem, ...files }, async (page) => {
     const [first] = await texts(page, ".verdict");
@@ -110,10 +158,10 @@ test("a plan that stops short opens with what is left undone, and its figures ar
   await opensWith(
     { solution: solved(problem), plan: { waves: [], blocked } },
     ["Left undone The plan is partial", "big cannot go to left, because of fits at left: 11 against", broken],
-    ["0", "1", "60%", "3"],
+    ["60%", "0", "1", "3"],
   );
   const short = { waves: [{ moves: [makeRoom] }] };
-  const figures = ["1", "1", "1", "60% → 100%", "3 → 2"];
+  const figures = ["5", "not known", "60% → 100% → 100%", "1", "1", "1", "3 → 2"];
   await opensWith({ solution, plan: short }, ["Left undone The plan leaves 1 shard elsewhere", broken], figures);
   await opensWith({ plan: short }, ["Left undone 1 constraint is left broken.", broken], figures);
 });

@@ -36,7 +36,7 @@ function objectDetails(object, why) {
           ],
     ),
     facts([
-      ...fleet.sizes.map(({ dimension, values }) => [dimension, number(values[object])]),
+      ...fleet.sizes.map(({ dimension, values, unit }) => [dimension, amount(values[object], unit)]),
       ...holders(partitions, object),
     ]),
     steps.length + blocked.length > 0 && [
@@ -78,7 +78,11 @@ function comingsAndGoings(among) {
   const inside = new Set(among);
   const those = (was, is) =>
     allObjects.filter((object) => inside.has(fleet.before[object]) === was && inside.has(fleet.after[object]) === is);
+  const crossing = plan ? allMoves().filter((move) => inside.has(move.from) || inside.has(move.to)) : [];
+  const parked = crossing.filter((move) => move.reason === "park" && inside.has(move.to)).map((move) => move.object);
   return [
+    crossing.length > 0 && [h("h3", "In the plan"), table("In the plan", moveColumns(1), crossing, 8)],
+    objectsTable("Parked here", [...new Set(parked)]),
     objectsTable("Arriving", those(false, true)),
     objectsTable("Leaving", those(true, false)),
     objectsTable(isChange ? "Staying" : "Holds", those(true, true)),
@@ -90,8 +94,8 @@ function tightestRows(rows) {
   const tones = { broken: "bad", binding: "warn", slack: "plain" };
   const columns = [
     column("Constraint", (row) => [row.constraint, h("div.muted", row.about)]),
-    figures("Load", (row) => pair(row.load, row.limit)[0]),
-    figures("Limit", (row) => pair(row.load, row.limit)[1]),
+    figures("Load", (row) => loadAndLimit(row, row.constraint)[0]),
+    figures("Limit", (row) => loadAndLimit(row, row.constraint)[1]),
     column("State", (row) => badge(tones[row.state], row.state)),
   ];
   const binding =
@@ -160,7 +164,7 @@ const panel = h("dialog", {
 
 function closePanel() {
   panel.close();
-  if (addressed().kind) history.pushState(null, "", "#");
+  if (addressed().kind) history.pushState(null, "", new URL(`#${filterAddress}`, location.href));
 }
 
 async function followAddress() {

@@ -64,6 +64,8 @@ async function unpack(id) {
 const column = (heading, cell) => ({ heading, cell, kind: "" });
 const figures = (heading, cell) => ({ heading, cell, kind: ".figure" });
 
+const MOST_PRINTED_ROWS = 5000;
+
 /** A table that shows `items` a page at a time. */
 function table(label, columns, items, perPage = 12) {
   const shown = columns.filter(Boolean);
@@ -72,16 +74,17 @@ function table(label, columns, items, perPage = 12) {
   let page = 0;
   const turn = (text, step) => h("button", { onclick: () => show(clamp(page + step, 0, lastPage)) }, text);
   const [previous, next] = [turn("Previous", -1), turn("Next", 1)];
-  function show(wanted) {
+  function show(wanted, isPrinted = false) {
     page = wanted;
-    const rows = items.slice(page * perPage, (page + 1) * perPage);
+    const first = isPrinted ? 0 : page * perPage;
+    const rows = items.slice(first, first + (isPrinted ? MOST_PRINTED_ROWS : perPage));
     const row = (item) =>
       h(
         "tr",
         shown.map(({ cell, kind }) => h("td" + kind, cell(item))),
       );
     fill(body, rows.map(row));
-    fill(position, `${number(page * perPage + 1)}–${number(page * perPage + rows.length)} of ${number(items.length)}`);
+    fill(position, `${number(first + 1)}–${number(first + rows.length)} of ${number(items.length)}`);
     // A button that is really disabled would drop the keyboard's focus.
     previous.ariaDisabled = page === 0;
     next.ariaDisabled = page === lastPage;
@@ -95,7 +98,13 @@ function table(label, columns, items, perPage = 12) {
     ),
   );
   const grid = h("div.scrolls", h("table", { "aria-label": visible(label) }, head, body));
-  return h("div", grid, lastPage > 0 && h("div.pager", position, previous, next));
+  const pager = lastPage > 0 && h("div.pager", { onprint: ({ detail }) => show(page, detail) }, position, previous, next);
+  return h("div", grid, pager);
+}
+
+for (const name of ["beforeprint", "afterprint"]) {
+  const tell = (pager) => pager.dispatchEvent(new CustomEvent("print", { detail: name === "beforeprint" }));
+  addEventListener(name, () => document.querySelectorAll(".pager").forEach(tell));
 }
 
 /** Buttons that each draw a view into `target`. The first is drawn at once. */

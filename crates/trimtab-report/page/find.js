@@ -38,6 +38,7 @@ function finder() {
     "aria-controls": "matches",
     "aria-expanded": false,
     oninput: search,
+    onfocus: () => input.select(),
     onblur: () => reveal(false),
     onkeydown: press,
   });
@@ -75,7 +76,7 @@ function finder() {
   }
   function press(event) {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (event.key === "Escape") reveal(false);
+    if (event.key === "Escape") ((input.value = ""), search());
     else if (event.key === "Enter" && found.length) choose(found[active]);
     else if (step && found.length) {
       active = (active + step + found.length) % found.length;
@@ -85,7 +86,8 @@ function finder() {
     event.preventDefault();
   }
   addEventListener("keydown", (event) => {
-    if (event.key !== "/" || event.ctrlKey || event.metaKey || event.target.matches("input")) return;
+    const isFresh = event.target === input && input.selectionEnd - input.selectionStart === input.value.length;
+    if (event.key !== "/" || event.ctrlKey || event.metaKey || (event.target.matches("input") && !isFresh)) return;
     event.preventDefault();
     closePanel();
     input.focus();

@@ -64,7 +64,12 @@ function keyLinks(about) {
 const sizeColumns = (objectOf, most = 3) =>
   fleet.sizes
     .slice(0, most)
-    .map(({ dimension, values }) => figures(dimension, (item) => number(values[objectOf(item)])));
+    .map(({ dimension, values, unit }) => figures(dimension, (item) => amount(values[objectOf(item)], unit)));
+
+const ruleUnits = new Map(scores.constraints.map(({ name, unit }) => [name, unit]));
+
+/** The load and the limit of a constraint's row, in its unit. */
+const loadAndLimit = ({ load, limit }, constraint) => pair(load, limit, ruleUnits.get(constraint));
 
 /** The plan's moves in order, or else one for each object that ends somewhere else. */
 const allMoves = once(() => {

@@ -31,8 +31,8 @@ function wavesCard() {
     const parts = reasons.map(([reason, count]) => h(`i.${reason}`, { style: `width:${(100 * count) / most}%` }));
     return h("span.stack", { role: "img", "aria-label": label, title: label }, parts);
   };
-  const carried = ({ dimension, values }) =>
-    figures(`${dimension} moved`, (wave) => number(sum(plan.waves[wave].map(([object]) => values[object]))));
+  const carried = ({ dimension, values, unit }) =>
+    figures(`${dimension} moved`, (wave) => amount(sum(plan.waves[wave].map(([object]) => values[object])), unit));
   const peak = ({ dimension, waves }) =>
     column(`Peak ${dimension}`, (wave) => {
       const [container, load, capacity] = waves[wave] ?? [];
@@ -54,7 +54,7 @@ function wavesCard() {
     ...fleet.sizes.slice(0, 2).map(carried),
     ...plan.peaks.slice(0, 3).map(peak),
   ];
-  const peaks = ` A peak is the fullest ${containers.noun} that receives anything, with each ${objects.noun} in flight counted at both ends. One that starts over a limit may be filled as far again, but no further.`;
+  const peaks = ` A peak is the fullest ${containers.noun} of all, with each ${objects.noun} in flight counted at both ends. One that starts over a limit may be filled as far again, but no further.`;
   return card(
     "Waves",
     table("Waves", columns, range(plan.waves.length)),
@@ -64,7 +64,7 @@ function wavesCard() {
 }
 
 function blockingRow({ row, inFlight }) {
-  const [load, limit] = pair(row.load, row.limit);
+  const [load, limit] = loadAndLimit(row, row.constraint);
   const about = [row.item, row.group].filter((name) => name != null).join(", ");
   return [
     quoted(row.constraint),
@@ -107,40 +107,59 @@ function trafficCard(scope) {
   return most > 0 && card(heading, h("div.halves", side("Out of", "before", ends[0]), side("Into", "after", ends[1])));
 }
 
+const moveColumns = (sizes) => [
+  plan && column("Wave", (move) => move.wave + 1),
+  column(capital(objects.noun), (move) => link(objects, move.object)),
+  column("From", (move) => link(containers, move.from)),
+  column("To", (move) => link(containers, move.to)),
+  plan && column("Reason", reasonText),
+  ...sizeColumns((move) => move.object, sizes),
+];
+
+/** The part of the address that holds the filters of the moves. */
+let filterAddress = "";
+
 function movesCard() {
-  const columns = [
-    plan && column("Wave", (move) => move.wave + 1),
-    column(capital(objects.noun), (move) => link(objects, move.object)),
-    column("From", (move) => link(containers, move.from)),
-    column("To", (move) => link(containers, move.to)),
-    plan && column("Reason", reasonText),
-    ...sizeColumns((move) => move.object),
-  ];
-  const [body, text] = [h("div"), h("input", { type: "search", oninput: show })];
-  const wave = h("input", { type: "number", min: 1, max: plan?.waves.length, placeholder: "all", oninput: show });
+  const [body, text] = [h("div"), h("input", { type: "search", oninput: edited })];
+  const wave = h("input", { type: "number", min: 1, max: plan?.waves.length, placeholder: "all", oninput: edited });
   const reason =
     plan &&
     choice(
       "Reason",
       [["", "all"], ...tally(allMoves().map((move) => move.reason)).map(([key]) => [key, REASONS[key]])],
-      show,
+      edited,
     );
+  const fields = Object.entries(plan ? { wave, reason: reason.select, name: text } : { name: text });
   function show() {
     const wanted = text.value.trim().toLowerCase();
-    const has = (kind, id) => kind.names[id]?.toLowerCase().includes(wanted);
+    const names = (kind) => lowerCased()[kinds.indexOf(kind)];
+    // A whole name means that one alone, so that `h7` does not also find `h70`.
+    const isWhole = wanted && [objects, containers].some((kind) => names(kind).includes(wanted));
+    const has = (kind, id) => (isWhole ? names(kind)[id] === wanted : names(kind)[id]?.includes(wanted));
     const isChosen = (field, value) => !field?.value || field.value === String(value);
     const isNamed = (move) =>
       !wanted || has(objects, move.object) || has(containers, move.from) || has(containers, move.to);
     const found = allMoves().filter(
       (move) => isChosen(wave, move.wave + 1) && isChosen(reason?.select, move.reason) && isNamed(move),
     );
-    fill(body, found.length ? table("Moves", columns, found, 15) : note("No move matches."));
+    fill(body, found.length ? table("Moves", moveColumns(3), found, 15) : note("No move matches."));
+    filterAddress = String(new URLSearchParams(fields.map(([key, { value }]) => [key, value]).filter((it) => it[1])));
+  }
+  function edited() {
+    show();
+    history.replaceState(null, "", new URL(`#${filterAddress}`, location.href));
+  }
+  function followFilters() {
+    const given = new URLSearchParams(location.hash.slice(1));
+    if (!fields.some(([key]) => given.has(key))) return;
+    fields.forEach(([key, field]) => (field.value = given.get(key) ?? ""));
+    show();
+    requestAnimationFrame(() => body.parentNode.scrollIntoView());
   }
   show();
-  const carried = ({ dimension, values }) => {
-    const [part, whole] = [sum(moved.map((object) => values[object])), sum(values)];
-    return [`${dimension} moved`, [number(part), whole > 0 && h("span.was", ` ${percent(part / whole)} of all`)]];
-  };
+  followFilters();
+  addEventListener("hashchange", followFilters);
+  const carried = (size) => [`${size.dimension} moved`, amount(copied(size), size.unit)];
   const filters = h("div.filters", plan && h("label", "Wave", wave), reason?.field, h("label", "Name", text));
   const underWay = fleet.inProgress.length;
   return h(
@@ -157,7 +176,7 @@ function movesCard() {
 
 function movesSection() {
   return [
-    plan?.waves.length > 0 && wavesCard(),
+    plan?.waves.length > 0 && [h("div.cards", courseCard()), wavesCard()],
     plan?.blocked.length > 0 && blockedCard(),
     h("div.cards", scopes.slice(0, 2).map(trafficCard)),
     allMoves().length > 0 && movesCard(),

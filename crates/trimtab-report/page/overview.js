@@ -7,14 +7,39 @@ const shownRules = range(scores.constraints.length).filter(
   (at) => !scores.constraints[at].isBuiltIn || scores.after.constraints[at].count > 0,
 );
 
+const tile = (label, value, detail) => h("div.tile", h("dt", label), h("dd.value", value), h("dd.muted", detail));
+
+function copiedTile(size) {
+  const parks = allMoves().some((move) => move.reason === "park");
+  const whole = sum(size.values);
+  const share = whole > 0 && `${percent(copied(size) / whole)} of all`;
+  const detail = joined([share, parks && "parking included"].filter(Boolean));
+  return tile(`Copied ${size.dimension}`, amount(copied(size), size.unit), detail);
+}
+
+function durationTile() {
+  if (!plan.timing) return tile("Duration", "not known", "the plan was given no rate");
+  const { seconds, leastSeconds, bottleneck } = plan.timing;
+  const cause = bottleneck && [", because of ", h("bdi", bottleneck.item ?? bottleneck.limit)];
+  return tile("Duration", longDuration(seconds), bottleneck && [`at least ${longDuration(leastSeconds)}`, cause]);
+}
+
+function fullestTile({ chart, before, during, after }) {
+  const states = Object.entries(isChange ? { before, during, after } : { now: after }).filter(([, peak]) => peak);
+  const shares = states.map(([, peak]) => percent(shareOf(peak)));
+  const named = states.map(([when, [item]]) => [link(scopes[chart.scope], item), ` ${when}`]);
+  const earlier = shares.slice(0, -1).map((share) => h("span.was", share, " → "));
+  return tile(`Fullest ${scopes[chart.scope].noun}, of its ${chart.dimension}`, [earlier, shares.at(-1)], joined(named));
+}
+
 function tiles() {
-  const tile = (label, value, detail) => h("div.tile", h("dt", label), h("dd.value", value), h("dd.muted", detail));
   const inUse = (state) => new Set(fleet[state].filter((at) => at !== NOWHERE)).size;
   const wereUnplaced = fleet.before.filter((at) => at === NOWHERE).length;
   const both = (figure) => fromTo(figure("before"), figure("after"));
-  const fullest = report.loads.filter((chart) => chart.capacity && !chart.isSummed).slice(0, 2);
   return h(
     "dl.tiles",
+    allMoves().length > 0 && [copiedSizes().map(copiedTile), plan && durationTile()],
+    tightest() && fullestTile(tightest()),
     isChange &&
       tile(
         `${capital(objects.plural)} moved${wereUnplaced ? " or placed" : ""}`,
@@ -32,13 +57,6 @@ function tiles() {
       "Broken rows",
       both((state) => number(brokenRows(state))),
       `across ${counted(shownRules.length, "constraint")}`,
-    ),
-    fullest.map((chart) =>
-      tile(
-        `Fullest ${scopes[chart.scope].noun}`,
-        both((state) => percent(largest(levels(chart, state)))),
-        `of its ${chart.dimension}`,
-      ),
     ),
     tile(
       `${capital(containers.plural)} in use`,
@@ -130,8 +148,8 @@ function brokenRowsTable(state) {
   const columns = [
     column("Constraint", (row) => row.constraint),
     column("Row", (row) => keyLinks(row.about)),
-    figures("Load", (row) => pair(row.load, row.limit)[0]),
-    figures("Limit", (row) => pair(row.load, row.limit)[1]),
+    figures("Load", (row) => loadAndLimit(row, row.constraint)[0]),
+    figures("Limit", (row) => loadAndLimit(row, row.constraint)[1]),
   ];
   const more = brokenRows(state) - rows.length;
   return [

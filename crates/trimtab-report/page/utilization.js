@@ -12,12 +12,12 @@ function levelOf(chart, state, item) {
 }
 
 const levels = (chart, state) => chart[state].map((_, item) => levelOf(chart, state, item));
-const levelText = (chart, level) => (chart.capacity ? percent(level) : number(level));
+const levelText = (chart, level) => (chart.capacity ? percent(level) : amount(level, chart.unit));
 const fullestFirst = (values) => range(values.length).sort((a, b) => values[b] - values[a] || a - b);
 
 function loadText(chart, state, item) {
-  if (!chart.capacity) return number(chart[state][item]);
-  return `${pair(chart[state][item], chart.capacity[item]).join(" of ")} (${percent(levelOf(chart, state, item))})`;
+  if (!chart.capacity) return amount(chart[state][item], chart.unit);
+  return `${pair(chart[state][item], chart.capacity[item], chart.unit).join(" of ")} (${percent(levelOf(chart, state, item))})`;
 }
 
 /** A chart with all that its views share: levels, their order, broken items, and the ends of its axis. */
@@ -98,7 +98,7 @@ function profile(view) {
     h("p.readout", { "aria-live": "polite" }),
   ];
   const picture = plot(
-    ticks(view.low, view.top).map((level) => [+y(level), chart.capacity ? percent(level) : compact(level)]),
+    ticks(view.low, view.top).map((level) => [+y(level), chart.capacity ? percent(level) : chart.unit ? amount(level, chart.unit, 3) : compact(level)]),
     [
       [PLOT.left, "fullest", "start"],
       [PLOT.left + span / 2, `${counted(count, scope)}, sorted`],

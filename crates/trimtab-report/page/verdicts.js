@@ -18,7 +18,7 @@ const brokenRules = range(scores.constraints.length).filter(
 
 function whyBroken(at) {
   const { count, rows } = scores.after.constraints[at];
-  const [load, limit] = pair(rows[0].load, rows[0].limit);
+  const [load, limit] = loadAndLimit(rows[0], scores.constraints[at].name);
   const where = rows[0].about.length > 0 && [count > 1 ? ", worst at " : " at ", keyLinks(rows[0].about)];
   const many = count > 1 && ` in ${counted(count, "row")}`;
   return [quoted(scores.constraints[at].name), " is broken", many, where, `: ${load} against a limit of ${limit}.`];
@@ -36,9 +36,9 @@ const whyBlocked = (move) => [
 /** What keeps the change from being whole: a phrase for each kind of thing, and the reasons. */
 function shortfall() {
   const blocked = plan?.blocked ?? [];
-  const astray = blocked.length ? 0 : (plan?.astray ?? 0);
+  const astray = plan?.blockedCount ? 0 : (plan?.astray ?? 0);
   const phrases = [
-    blocked.length > 0 && `the plan is partial: no safe order was found for ${counted(blocked.length, "move")}`,
+    plan?.blockedCount > 0 && `the plan is partial: no safe order was found for ${counted(plan.blockedCount, "move")}`,
     plan?.parked > 0 && `${isOrAre(plan.parked, objects)} left parked`,
     astray > 0 && `the plan leaves ${counted(astray, objects)} elsewhere than the solution has them`,
     brokenRules.length > 0 && `${isOrAre(brokenRules.length, "constraint")} ${isChange || plan ? "left " : ""}broken`,
@@ -86,6 +86,11 @@ function planVerdict(isWhole) {
 function verdicts() {
   const first = mainVerdict();
   const warnings = report.warnings.map((warning) => ["warn", "Warning", warning]);
+  const shortOf = ({ goal, reached, wanted }) => [
+    quoted(goal),
+    ` ends at ${number(reached)}. It could be ${number(wanted)}, but no safe order was found that leads there.`,
+  ];
+  warnings.push(...(plan?.cutBack ?? []).slice(0, MOST_REASONS).map((goal) => ["plain", "Cut back", shortOf(goal)]));
   const line = ([tone, word, sentence, reasons = []]) =>
     h(
       `div.verdict.${tone}`,

@@ -13,9 +13,10 @@ const VERDICTS = {
 const verdictBadge = (verdict) => badge(VERDICTS[verdict][0], verdict);
 
 /** The row that a move would break, and who holds the room in it. */
-function obstacleText({ about, load, limit, loadNow, heldBy, holders }) {
-  const [after, bound] = pair(load, limit);
-  const change = loadNow === load ? `would be at ${after}` : `would go from ${number(loadNow)} to ${after}`;
+function obstacleText({ about, load, limit, loadNow, heldBy, holders }, constraint) {
+  const [after, bound] = loadAndLimit({ load, limit }, constraint);
+  const now = amount(loadNow, ruleUnits.get(constraint));
+  const change = loadNow === load ? `would be at ${after}` : `would go from ${now} to ${after}`;
   const against =
     load < limit ? `short of ${bound}` : limit === 0 ? "where none is allowed" : `over the limit of ${bound}`;
   const more = holders > heldBy.length && ` and ${number(holders - heldBy.length)} more`;
@@ -42,7 +43,7 @@ function changesList({ changes = [] }) {
 function goingBack(object, answer) {
   const heading = h("h4", "If it went back to ", link(containers, fleet.before[object]));
   if (!answer) return [heading, note("Not examined: time ran out.")];
-  const blocker = ({ constraint, nearest }) => h("li", quoted(constraint), ": ", obstacleText(nearest));
+  const blocker = ({ constraint, nearest }) => h("li", quoted(constraint), ": ", obstacleText(nearest, constraint));
   return [
     heading,
     h("p", verdictBadge(answer.verdict), ` ${VERDICTS[answer.verdict][1]}`),
@@ -61,7 +62,7 @@ function everywhereElse(object, answer) {
       ` blocks ${counted(count, containers)}. The nearest miss is `,
       linkNamed(containers, nearest.container),
       ": ",
-      obstacleText(nearest),
+      obstacleText(nearest, constraint),
     );
   const found = Object.keys(VERDICTS).filter((verdict) => counts[verdict]);
   return [

@@ -4,6 +4,7 @@ use serde::Serialize;
 use trimtab_model::words::plural;
 use trimtab_model::{ContainerId, Dimension, ObjectId, Problem};
 
+use crate::units::{Scale, scale};
 use crate::{Change, rounded};
 
 /// The most partitions, and the most dimensions, that are recorded for each object.
@@ -38,6 +39,7 @@ struct Sizes<'a> {
     dimension: &'a str,
     /// What each object uses where it ends; of a vector, its peak.
     values: Vec<f64>,
+    unit: Option<Scale>,
 }
 
 fn things<'a>(noun: &'a str, names: impl Iterator<Item = &'a str>, members: Vec<Vec<u32>>) -> Things<'a> {
@@ -65,9 +67,9 @@ pub(crate) fn of<'a>(change: &Change<'a>, warnings: &mut Vec<String>) -> Fleet<'
     let sizes = sized_dimensions(problem).map(|(dimension, kind)| {
         let peak = |(object, &at): (u32, &ContainerId)| {
             let sizes = (0..kind.width()).map(|index| kind.size(index, ObjectId(object), at));
-            rounded(sizes.fold(f64::MIN, f64::max), 6)
+            rounded(sizes.fold(f64::MIN, f64::max), if problem.measure(dimension).is_some() { 10 } else { 6 })
         };
-        Sizes { dimension, values: (0..).zip(after).map(peak).collect() }
+        Sizes { dimension, values: (0..).zip(after).map(peak).collect(), unit: scale(problem.measure(dimension)) }
     });
     for (kind, count) in
         [("partitions", problem.partition_names().len()), ("dimensions", sized_dimensions(problem).count())]

@@ -7,8 +7,10 @@ mod loads;
 mod nodes;
 mod options;
 mod page;
+mod peaks;
 mod scores;
 mod search;
+mod units;
 mod waves;
 mod why;
 

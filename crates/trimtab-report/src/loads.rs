@@ -6,6 +6,7 @@ use serde::Serialize;
 use trimtab_ir::{Graph, Key, NodeId, RowNodes, Rows, Shape, TOLERANCE, Values, lower};
 use trimtab_model::{Constraint, ContainerId, Dimension, Invalid, Problem, Scope};
 
+use crate::units::{Scale, scale};
 use crate::{Change, rounded};
 
 /// The most pictures, and the most items in all but the first of them.
@@ -18,6 +19,7 @@ pub(crate) type Loads<'a> = Vec<Chart<'a>>;
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Chart<'a> {
     dimension: &'a str,
+    unit: Option<Scale>,
     /// Its position among the problem's scopes.
     scope: usize,
     /// Whether the dimension is a vector, of which the peak is shown.
@@ -142,6 +144,7 @@ pub(crate) fn of<'a>(change: &Change<'a>, warnings: &mut Vec<String>) -> Result<
         };
         Some(Chart {
             dimension,
+            unit: scale(problem.measure(dimension)),
             scope: position,
             is_peak: problem.dimension(dimension)?.width() > 1,
             limits: rules.iter().filter_map(limit).collect(),

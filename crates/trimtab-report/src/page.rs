@@ -9,11 +9,12 @@ use flate2::write::GzEncoder;
 use serde::Serialize;
 
 /// They run as one module, in this order.
-const SCRIPTS: [&str; 13] = [
+const SCRIPTS: [&str; 14] = [
     include_str!("../page/dom.js"),
     include_str!("../page/words.js"),
     include_str!("../page/fleet.js"),
     include_str!("../page/verdicts.js"),
+    include_str!("../page/course.js"),
     include_str!("../page/overview.js"),
     include_str!("../page/utilization.js"),
     include_str!("../page/moves.js"),

@@ -5,6 +5,7 @@ use trimtab_ir::{Graph, Key, Shape, Values, score_of};
 use trimtab_model::Policy;
 
 use crate::Change;
+use crate::units::{Scale, scale};
 
 /// The most broken rows that are listed for one constraint in one state.
 const MOST_ROWS: usize = 200;
@@ -23,6 +24,7 @@ struct Rule<'a> {
     is_built_in: bool,
     name: &'a str,
     policy: &'static str,
+    unit: Option<Scale>,
 }
 
 #[derive(Serialize)]
@@ -91,7 +93,12 @@ pub(crate) fn of<'a>(change: &Change<'a>) -> Scores<'a> {
     let (constraints, goals) = (change.graph.constraints().iter(), change.problem.goals().iter());
     Scores {
         constraints: constraints
-            .map(|rule| Rule { is_built_in: rule.is_built_in, name: &rule.name, policy: policy(rule.policy) })
+            .map(|rule| Rule {
+                is_built_in: rule.is_built_in,
+                name: &rule.name,
+                policy: policy(rule.policy),
+                unit: scale(rule.measure),
+            })
             .collect(),
         goals: goals.map(|goal| Aim { name: &goal.name, weight: goal.weight, level: goal.tuple_pos }).collect(),
         before: state(&change.before),

@@ -4,19 +4,29 @@ use serde::Serialize;
 use trimtab_ir::Graph;
 use trimtab_model::suggest::unknown;
 use trimtab_model::words::counted;
-use trimtab_model::{Blocked, ContainerId, Dimension, Invalid, Map, Name, Names, ObjectId, Plan, PlannedMove, Problem};
+use trimtab_model::{
+    Blocked, Bottleneck, ContainerId, CutBack, Dimension, Invalid, Map, Name, Names, Plan, PlannedMove, Problem,
+};
 use trimtab_plan::{PlanOptions, Planner};
 
 use crate::Change;
 use crate::fleet::sized_dimensions;
 use crate::loads::stated_capacities;
+use crate::peaks::{self, Peak, SPANS};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Waves<'a> {
     waves: Vec<Vec<Step<'a>>>,
     blocked: &'a [Blocked],
+    /// How many are blocked. A CSV file does not list them.
+    blocked_count: usize,
+    cut_back: &'a [CutBack],
     peaks: Vec<Peaks<'a>>,
+    timing: Option<Timing<'a>>,
+    /// If the moves have times, the span in which each ends, of so many `spans`.
+    ends: Option<Vec<usize>>,
+    spans: usize,
     /// Why the waves are not safe to run, if they are not.
     fault: Option<String>,
     /// The objects that the waves leave somewhere other than where the target has them.
@@ -36,8 +46,18 @@ struct Step<'a>(u32, u32, u32, &'static str, Option<&'a str>);
 #[derive(Serialize)]
 struct Peaks<'a> {
     dimension: &'a str,
-    /// For each wave, the fullest container that receives anything while it runs, with its load and capacity.
-    waves: Vec<Option<(u32, f64, f64)>>,
+    /// The fullest container while each wave runs.
+    waves: Vec<Option<Peak>>,
+    /// The same for each span of time, if the moves have times.
+    spans: Option<Vec<Option<Peak>>>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Timing<'a> {
+    seconds: f64,
+    least_seconds: f64,
+    bottleneck: Option<&'a Bottleneck>,
 }
 
 /// Where a plan ends, safe or not. A report refuses the names that this passes over.
@@ -71,9 +91,13 @@ pub(crate) fn of<'a>(
         waves.push(steps.collect::<Result<Vec<_>, _>>()?);
     }
     let dimensions = sized_dimensions(problem).chain([(problem.count_dimension(), &Dimension::Count)]);
+    let goes = |step: &Step<'_>| (step.0, ContainerId(step.2));
+    let by_wave = peaks::by_wave(change, waves.iter().map(|wave| wave.iter().map(goes).collect()));
+    let by_time = peaks::by_time(change, plan, waves.iter().flatten().map(goes));
     let peaks = dimensions.filter_map(|(dimension, kind)| {
         let capacities = stated_capacities(problem, dimension, problem.container_scope())?;
-        Some(Peaks { dimension, waves: peaks(change, &waves, kind, &capacities) })
+        let over = |events: &[_], periods| peaks::of(change, events, periods, kind, &capacities);
+        Some(Peaks { dimension, waves: over(&by_wave, waves.len()), spans: by_time.as_ref().map(|it| over(it, SPANS)) })
     });
     let planner = Planner::new(problem, change.graph, &PlanOptions::default())?;
     let fault = planner.replay(plan).err().map(fault);
@@ -83,12 +107,23 @@ pub(crate) fn of<'a>(
     };
     let mut outline = Plan::default();
     (outline.blocked, outline.ending) = (plan.blocked.clone(), Some(planner.ending(end)));
+    outline.unlisted_blocked = plan.unlisted_blocked;
+    let span_of = |step: &PlannedMove| Some(peaks::span_at(step.start? + step.seconds?, plan.timing.as_ref()?.seconds));
     let elsewhere = (astray > 0 && plan.is_complete())
         .then(|| format!("The plan leaves {} elsewhere than the solution has them.", counted(astray, "object")));
     let is_unsafe = fault.as_ref().map(|fault| format!("The plan is unsafe. {fault}"));
     Ok(Waves {
         peaks: peaks.collect(),
         blocked: &plan.blocked,
+        blocked_count: plan.blocked.len() + plan.unlisted_blocked,
+        cut_back: &plan.cut_back,
+        timing: plan.timing.as_ref().map(|it| Timing {
+            seconds: it.seconds,
+            least_seconds: it.least_seconds,
+            bottleneck: it.bottleneck.as_ref(),
+        }),
+        ends: by_time.as_ref().and_then(|_| plan.moves().map(span_of).collect()),
+        spans: SPANS,
         parked: plan.blocked.iter().filter(|step| has_moved(&step.object)).count(),
         max_per_group: &plan.max_per_group,
         warnings: [is_unsafe, outline.warning(), elsewhere].into_iter().flatten().collect(),
@@ -119,32 +154,4 @@ fn resolve<'a>(problem: &Problem, step: &'a PlannedMove) -> Result<Step<'a>, (&'
         step.reason.as_str(),
         step.spec.as_deref(),
     ))
-}
-
-/// While a wave runs, each of its objects counts at both ends. Moves in progress run with the first.
-fn peaks(change: &Change<'_>, waves: &[Vec<Step<'_>>], kind: &Dimension, room: &[f64]) -> Vec<Option<(u32, f64, f64)>> {
-    let (given, initial) = (change.problem.given(), change.graph.initial());
-    let mut fullest: Vec<Option<(u32, f64, f64)>> = vec![None; waves.len()];
-    for index in 0..kind.width() {
-        let (mut loads, mut now) = (vec![0.0; room.len() + 1], given.to_vec());
-        let size = |object: u32, at: ContainerId| kind.size(index, ObjectId(object), at);
-        (0..).zip(&now).for_each(|(object, &at)| loads[at.index()] += size(object, at));
-        let mut running: Vec<_> =
-            (0..).zip(initial.iter().copied()).filter(|&(at, to)| now[at as usize] != to).collect();
-        for (wave, fullest) in waves.iter().zip(&mut fullest) {
-            running.extend(wave.iter().map(|step| (step.0, ContainerId(step.2))));
-            running.iter().for_each(|&(object, to)| loads[to.index()] += size(object, to));
-            for &(_, to) in &running {
-                let (load, capacity) = (loads[to.index()], room[to.index()]);
-                if load != 0.0 && fullest.is_none_or(|(_, most, of)| load / capacity > most / of) {
-                    *fullest = Some((to.0, load, capacity));
-                }
-            }
-            for (object, to) in running.drain(..) {
-                let from = std::mem::replace(&mut now[object as usize], to);
-                loads[from.index()] -= size(object, from);
-            }
-        }
-    }
-    fullest
 }

@@ -43,6 +43,7 @@ pub mod locality;
 mod options;
 mod plan;
 mod report;
+mod resume;
 mod steer;
 mod summary;
 
@@ -53,7 +54,10 @@ pub use options::Options;
 pub use summary::{PlanSummary, Summary};
 pub use trimtab_backend::{Cancel, Progress};
 pub use trimtab_mip::Format as ModelFormat;
-pub use trimtab_model::{Blocked, Ending, Plan, PlannedMove, Reason, Wave};
+pub use trimtab_model::{
+    Blocked, Bottleneck, CutBack, EarlierMove, Ending, Measure, MoveState, Plan, PlanLimits, PlannedMove, Reason,
+    Timing, Unit, Wave,
+};
 pub use trimtab_model::{
     Constraint, ContainerId, Diagnostic, DynamicValues, Goal, Invalid, Kept, Map, Move, Name, Names, ObjectId,
     Placement, Policy, Previous, Problem, ProblemBuilder, RoutedValues, RoutingConfig, RoutingRing, Score, Solution,

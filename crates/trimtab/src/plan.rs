@@ -8,7 +8,7 @@ use trimtab_plan::{PlanOptions, Planner, Reachable};
 use crate::{Checked, Error, Options, backend};
 
 impl Checked {
-    /// Orders the moves to `target`, which holds the container of each object, into waves that are safe.
+    /// Orders the moves to `target`, which holds the container of each object, so that they are safe.
     ///
     /// Moves for which no safe order is found are in [`Plan::blocked`]. The plan has passed [`Self::replay`]. Look at
     /// [`Plan::is_ok`] before you run it.
@@ -31,7 +31,7 @@ impl Checked {
         Ok((solution, plan))
     }
 
-    /// Carries out a plan from scratch, and gives the assignment at which it ends.
+    /// Checks a plan's waves, and that any order that heeds its dependencies is safe. Gives the assignment at which it ends.
     ///
     /// The error is the first thing that is not safe, or passes `limits`, with its path in the plan's file. A plan that
     /// is safe may still leave something undone: [`Self::recheck`] tells.

@@ -2,7 +2,7 @@
 
 use trimtab_model::document::Beside;
 use trimtab_model::suggest::quoted;
-use trimtab_model::{DimensionColumn, Invalid, pointer};
+use trimtab_model::{DimensionColumn, Invalid, Map, Measure, pointer};
 
 use super::Opened;
 use crate::table::{Column, NumberOptions, Numbers, Unit};
@@ -16,13 +16,13 @@ struct Side<'a> {
     numbers: Numbers,
 }
 
-/// The capacities and the sizes.
+/// The capacities, the sizes, and the unit of each dimension that has one.
 pub(super) fn read(
     containers: Option<&Opened<'_>>,
     objects: Option<&Opened<'_>>,
     beside: &Beside<'_>,
     report: &mut Invalid,
-) -> (Values, Values) {
+) -> (Values, Values, Map<Measure>) {
     let [capacities, sizes] = [containers, objects].map(|table| table.map_or(Vec::new(), |table| sides(table, report)));
     for side in &capacities {
         for (row, _) in side.numbers.values().iter().enumerate().filter(|&(_, &value)| value < 0.0) {
@@ -51,7 +51,12 @@ pub(super) fn read(
     }
     let converted = |side: &Side<'_>| side.numbers.in_unit(unit_of(side));
     let not_negative = |values: Vec<f64>| values.into_iter().map(|value| value.max(0.0)).collect();
-    (capacities.iter().map(converted).map(not_negative).collect(), sizes.iter().map(converted).collect())
+    let measure = |side: &Side<'_>| {
+        let unit = Some(unit_of(side)).filter(|&unit| unit != Unit::ONE)?;
+        Some((side.described.name.clone(), Measure::new(unit, side.numbers.written_unit().unwrap_or(unit))))
+    };
+    let units = sizes.iter().chain(&capacities).filter_map(measure).collect();
+    (capacities.iter().map(converted).map(not_negative).collect(), sizes.iter().map(converted).collect(), units)
 }
 
 fn sides<'a>(table: &Opened<'a>, report: &mut Invalid) -> Vec<Side<'a>> {

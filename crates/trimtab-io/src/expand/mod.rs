@@ -49,8 +49,9 @@ pub(crate) fn from_tables(
         let numbers = threads.spawn(|| dimensions::read(containers, objects, beside, &mut of_numbers));
         (add_names(containers, objects, beside, report), numbers.join())
     });
-    let (capacities, sizes) = numbers.unwrap_or_else(|panic| resume_unwind(panic));
+    let (capacities, sizes, units) = numbers.unwrap_or_else(|panic| resume_unwind(panic));
     report.extend(of_numbers);
+    builder = units.iter().fold(builder, |builder, (dimension, measure)| builder.unit(dimension, measure.to_string()));
     if let (Some(table), Some(Rows { names, rows })) = (containers, &rows[0]) {
         for (dimension, values) in table.file.dimensions.iter().zip(capacities) {
             let of_extra = |name: &str| table.file.extra[name].dimensions.get(&dimension.name).copied().unwrap_or(0.0);

@@ -20,7 +20,6 @@ mod lookalikes;
 mod notation;
 mod number_format;
 mod numbers;
-mod unit;
 mod workbook;
 
 use std::path::Path;
@@ -32,9 +31,9 @@ use header::Header;
 pub(crate) use lookalikes::first_lookalike;
 pub use notation::Decimal;
 pub use numbers::{NumberOptions, Numbers};
+pub use trimtab_model::Unit;
 use trimtab_model::suggest::{quoted, unknown};
 use trimtab_model::{Diagnostic, Invalid};
-pub use unit::Unit;
 pub use workbook::MAX_WORKBOOK_BYTES;
 
 use crate::source;

@@ -2,7 +2,7 @@
 
 use super::Unit;
 use super::grid::Stored;
-use super::unit::without_dust;
+use trimtab_model::without_dust;
 
 /// A format code, such as `[>=1000]0.0, "TB";0 "GB"`.
 #[derive(Default)]

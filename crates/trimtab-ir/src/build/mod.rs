@@ -14,6 +14,7 @@ mod rebuild;
 mod reshape;
 mod steer;
 mod subproblem;
+mod units;
 
 use std::cell::{OnceCell, RefCell};
 use std::sync::Arc;

@@ -152,7 +152,14 @@ impl Builder {
         let graph = &mut self.draft.borrow_mut().graph;
         graph.levels = graph.levels.max(charge.level + 1);
         let (name, rows) = (name.into(), rows.collect());
-        graph.constraints.push(Constraint { name, policy, is_built_in: false, comes_first: false, rows });
+        graph.constraints.push(Constraint {
+            name,
+            policy,
+            is_built_in: false,
+            comes_first: false,
+            rows,
+            measure: None,
+        });
     }
 
     /// Adds a `HARD` constraint that is no spec of the problem.

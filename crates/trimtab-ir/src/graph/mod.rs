@@ -24,7 +24,7 @@ pub use node::{Node, NodeId};
 pub use ops::{MapOp, TOLERANCE, ZipOp};
 pub use shape::{Axis, AxisId, AxisKind, Key, Shape};
 pub use sparse::SparseRows;
-use trimtab_model::ContainerId;
+use trimtab_model::{ContainerId, Measure};
 
 use crate::Policy;
 
@@ -86,6 +86,8 @@ pub struct Constraint {
     pub comes_first: bool,
     /// Its parts.
     pub rows: Vec<RowNodes>,
+    /// What the loads and limits of its rows count, if the problem says.
+    pub measure: Option<Measure>,
 }
 
 /// A node with what is known of it without an assignment.

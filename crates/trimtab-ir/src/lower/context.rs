@@ -84,7 +84,8 @@ impl Context {
     }
 
     /// The graph so far, for constants, axes and loads of the spec's own.
-    pub(crate) fn builder(&self) -> &Builder {
+    #[doc(hidden)]
+    pub fn builder(&self) -> &Builder {
         &self.builder
     }
 

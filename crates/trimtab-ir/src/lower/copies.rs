@@ -81,10 +81,15 @@ impl Copies {
         &self.specs[self.sets[set as usize].0 as usize].0
     }
 
+    /// A set's partition, and the number of its group there.
+    pub fn source(&self, set: u32) -> (&Arc<Partition>, u32) {
+        let (spec, group) = self.sets[set as usize];
+        (&self.specs[spec as usize].1, group)
+    }
+
     /// The names of a set's partition and of its group.
     pub fn group(&self, set: u32) -> (&Name, &str) {
-        let (spec, group) = self.sets[set as usize];
-        let partition = &self.specs[spec as usize].1;
+        let (partition, group) = self.source(set);
         (&partition.name, partition.groups.name(group))
     }
 }

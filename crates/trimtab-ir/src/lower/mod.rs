@@ -114,6 +114,7 @@ fn lowered(problem: &Problem) -> Context {
         });
     }
     cx.builder().put_first(&first);
+    cx.builder().note_units(problem);
     if let Some(nowhere) = problem.nowhere() {
         let together = problem.placement().together.as_ref().map(|name| cx.partition("placement/together", name));
         let waits = |object: trimtab_model::ObjectId| cx.initial()[object.index()] == nowhere;

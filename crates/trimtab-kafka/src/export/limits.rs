@@ -1,9 +1,8 @@
 //! What one file may hold: the user's limits on what is in flight, and Kafka's on a request.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use trimtab_model::suggest::quoted;
-use trimtab_model::{ContainerId, Invalid, ObjectId};
-use trimtab_plan::PlanOptions;
+use trimtab_model::{ContainerId, Invalid};
+use trimtab_plan::{PlanOptions, Quotas};
 
 use super::layout::{Layout, Replica};
 use super::lists::Change;
@@ -20,36 +19,24 @@ const LONGEST_VALUE: usize = 32_767;
 enum Quota<'a> {
     Partitions,
     Throttle(&'a str),
-    Arrivals(ContainerId),
-    Departures(ContainerId),
-    /// The position of a limit among the user's, and a group.
-    Group(usize, u32),
+    /// One of the user's.
+    Stated(usize),
 }
 
 /// What one partition's entry takes of a file.
 pub(super) struct Demand<'a> {
     partition: usize,
-    amounts: FxHashMap<Quota<'a>, usize>,
+    amounts: FxHashMap<Quota<'a>, f64>,
 }
 
 pub(super) struct Limits<'a> {
     layout: &'a Layout<'a>,
-    options: &'a PlanOptions,
-    groups: FxHashMap<ObjectId, Vec<Quota<'a>>>,
+    stated: Quotas,
 }
 
 impl<'a> Limits<'a> {
-    pub fn new(layout: &'a Layout<'a>, options: &'a PlanOptions) -> Self {
-        let mut groups = FxHashMap::<_, Vec<_>>::default();
-        for (at, (name, _)) in options.max_per_group().iter().enumerate() {
-            let Some(partition) = layout.problem.partition(name) else { continue };
-            for group in 0..partition.groups.len() as u32 {
-                for &object in partition.members(group) {
-                    groups.entry(object).or_default().push(Quota::Group(at, group));
-                }
-            }
-        }
-        Self { layout, options, groups }
+    pub fn new(layout: &'a Layout<'a>, options: &PlanOptions) -> Result<Self, Invalid> {
+        Ok(Self { layout, stated: Quotas::new(layout.problem, None, options)? })
     }
 
     /// What it takes to change a partition's list. Where nothing is copied, the leadership is the one thing that moves.
@@ -58,12 +45,12 @@ impl<'a> Limits<'a> {
         let arriving: Vec<_> = to.iter().filter(|new| lacks(from, new.1)).collect();
         let mut demand = match arriving.is_empty() && from[0].1 != to[0].1 {
             true => self.of_election(partition, from[0].1, to[0]),
-            false => self.of_moves(partition, arriving, from.iter().map(|old| old.1).filter(|&at| lacks(to, at))),
+            false => self.of_moves(partition, arriving, from.iter().filter(|old| lacks(to, old.1)), true),
         };
         let id = &self.layout.partitions[partition].0;
         let pair = |replica: &Replica| format!("{}:{},", id.number, self.layout.brokers[replica.1.index()]).len();
         let pairs = |list: &[Replica]| list.iter().map(pair).sum::<usize>();
-        demand.amounts.insert(Quota::Throttle(&id.topic), pairs(from).max(pairs(to)));
+        demand.amounts.insert(Quota::Throttle(&id.topic), pairs(from).max(pairs(to)) as f64);
         demand
     }
 
@@ -72,7 +59,7 @@ impl<'a> Limits<'a> {
         let (partition, mut amounts) = (changes[0].partition, FxHashMap::default());
         for list in changes.iter().flat_map(|change| [change.to.clone(), change.cancelled()]) {
             for (quota, amount) in self.of_change(partition, &list, &changes[0].from).amounts {
-                let most = amounts.entry(quota).or_default();
+                let most = amounts.entry(quota).or_insert(0.0);
                 *most = amount.max(*most);
             }
         }
@@ -81,20 +68,25 @@ impl<'a> Limits<'a> {
 
     /// What it takes for `to` to take over as the leader.
     pub fn of_election(&self, partition: usize, from: ContainerId, to: Replica) -> Demand<'a> {
-        self.of_moves(partition, [&to], [from].into_iter())
+        self.of_moves(partition, vec![&to], [&(to.0, from)].into_iter(), false)
     }
 
+    /// Each replica that arrives takes the place of one that leaves, as far as there are any.
     fn of_moves<'r>(
         &self,
         partition: usize,
-        arriving: impl IntoIterator<Item = &'r Replica>,
-        leaving: impl Iterator<Item = ContainerId>,
+        arriving: Vec<&Replica>,
+        mut leaving: impl Iterator<Item = &'r Replica>,
+        has_data: bool,
     ) -> Demand<'a> {
-        let mut amounts: FxHashMap<_, _> = leaving.map(|broker| (Quota::Departures(broker), 1)).collect();
-        amounts.insert(Quota::Partitions, 1);
-        for (object, broker) in arriving {
-            amounts.insert(Quota::Arrivals(*broker), 1);
-            self.groups.get(object).into_iter().flatten().for_each(|&group| *amounts.entry(group).or_default() += 1);
+        let (mut amounts, nowhere) = (FxHashMap::from_iter([(Quota::Partitions, 1.0)]), ContainerId(u32::MAX));
+        let mut moves =
+            Vec::from_iter(arriving.iter().map(|new| (new.0, (leaving.next().map_or(nowhere, |old| old.1), new.1))));
+        let copied = moves.len();
+        moves.extend(leaving.map(|old| (old.0, (old.1, nowhere))));
+        for (at, (object, ends)) in moves.into_iter().enumerate() {
+            let add = |quota, amount| *amounts.entry(Quota::Stated(quota)).or_default() += amount;
+            self.stated.draw(object, ends, has_data && at < copied, add);
         }
         Demand { partition, amounts }
     }
@@ -104,23 +96,19 @@ impl<'a> Limits<'a> {
         let demands: Vec<_> = items.iter().map(demand).collect();
         let quotas = demands.iter().flat_map(|demand| demand.amounts.keys());
         let topics = quotas.filter(|quota| matches!(quota, Quota::Throttle(_))).collect::<FxHashSet<_>>().len();
-        let user = |most: Option<u32>| most.map_or(usize::MAX, |most| most as usize);
-        let most = |quota| match quota {
-            Quota::Partitions if topics > MOST_TOPICS => MOST_TOPICS,
-            Quota::Partitions => MOST_RECORDS,
-            Quota::Throttle(_) => LONGEST_VALUE,
-            Quota::Arrivals(_) => user(self.options.max_in()),
-            Quota::Departures(_) => user(self.options.max_out()),
-            Quota::Group(limit, _) => self.options.max_per_group()[limit].1 as usize,
+        let allows = |quota, amount: f64| match quota {
+            Quota::Partitions => amount <= if topics > MOST_TOPICS { MOST_TOPICS } else { MOST_RECORDS } as f64,
+            Quota::Throttle(_) => amount <= LONGEST_VALUE as f64,
+            Quota::Stated(quota) => self.stated.allows(quota, amount),
         };
         let mut files = Vec::<Vec<T>>::new();
         // By quota and file: what is taken. By quota: the first file that it has not found full.
-        let (mut taken, mut first_open) = (FxHashMap::<_, usize>::default(), FxHashMap::<_, usize>::default());
+        let (mut taken, mut first_open) = (FxHashMap::<_, f64>::default(), FxHashMap::<_, usize>::default());
         for (item, Demand { partition, amounts }) in items.into_iter().zip(demands) {
-            if let Some((&quota, &amount)) = amounts.iter().find(|&(&quota, &amount)| amount > most(quota)) {
+            if let Some((&quota, &amount)) = amounts.iter().find(|&(&quota, &amount)| !allows(quota, amount)) {
                 return Err(self.too_much(partition, quota, amount));
             }
-            let is_full = |quota, file| taken.get(&(quota, file)).unwrap_or(&0) + amounts[&quota] > most(quota);
+            let is_full = |quota, file| !allows(quota, taken.get(&(quota, file)).unwrap_or(&0.0) + amounts[&quota]);
             let mut file = 0;
             for &quota in amounts.keys() {
                 let first = first_open.entry(quota).or_default();
@@ -139,13 +127,15 @@ impl<'a> Limits<'a> {
         Ok(files)
     }
 
-    fn too_much(&self, partition: usize, quota: Quota<'_>, amount: usize) -> Invalid {
+    fn too_much(&self, partition: usize, quota: Quota<'_>, amount: f64) -> Invalid {
         let id = &self.layout.partitions[partition].0;
         let message = match quota {
-            Quota::Group(limit, _) => {
-                let (name, most) = &self.options.max_per_group()[limit];
-                let (cause, name) = ("Kafka takes no list that names a broker that is down", quoted(name));
-                format!("{cause}, so {amount} replicas of {id} must move at once; the limit for {name} is {most}")
+            Quota::Stated(quota) => {
+                let (cause, limit) =
+                    ("Kafka takes no list that names a broker that is down", self.stated.describe(quota, amount));
+                let lost = self.layout.replicas(partition, self.layout.start).into_iter();
+                let count = lost.filter(|replica| self.layout.is_down(replica.1)).count();
+                format!("{cause}, so {count} replicas of {id} must move at once, and then {limit}")
             }
             _ => format!("{id} has too many replicas for Kafka to throttle"),
         };

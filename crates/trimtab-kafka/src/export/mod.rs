@@ -40,7 +40,7 @@ impl ExportOptions {
     }
 
     fn planner<'a>(&self, problem: &Problem, graph: &'a Graph) -> Result<Planner<'a>, Invalid> {
-        Planner::new(problem, graph, &self.limits.clone().with_max_per_group(PARTITION, 1))
+        Planner::new(problem, graph, &self.limits.clone().ignoring_rates().with_max_per_group(PARTITION, 1))
     }
 }
 
@@ -113,7 +113,7 @@ impl Reassignment {
         options: &ExportOptions,
     ) -> Result<Self, Invalid> {
         let (limits, mut lists) =
-            (Limits::new(layout, &options.limits), Lists::new(layout, end, options.keeps_leaders));
+            (Limits::new(layout, &options.limits)?, Lists::new(layout, end, options.keeps_leaders));
         let first = lists.lists.clone();
         let changes = lists.waves(&order::rounds(layout, plan)?, &limits)?;
         rules::check_waves(layout, graph, &changes)?;

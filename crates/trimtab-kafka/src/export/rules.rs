@@ -35,7 +35,12 @@ pub(super) fn check_end(problem: &Problem, graph: &Graph, end: &[ContainerId]) -
 
 /// Refuses a plan that does not reach its target. `advice` says what to do about it.
 pub(super) fn check_complete(plan: &Plan, advice: &str) -> Result<(), Invalid> {
-    let Some(first) = plan.blocked.first() else { return Ok(()) };
+    let Some(first) = plan.blocked.first() else {
+        return if plan.is_complete() { Ok(()) } else { Err(Invalid::new("", advice)) };
+    };
+    if first.is_out_of_time() {
+        return Err(Invalid::new("", "no safe order was found within the time limit"));
+    }
     let (count, object, row) = (counted(plan.blocked.len(), "move"), quoted(&first.object), first.row.sentence());
     let example = format!("such as that of {object} to broker {}, with which {row}", quoted(&first.to));
     Err(Invalid::new("", format!("no safe order was found for {count}, {example}; {advice}")))
@@ -56,9 +61,7 @@ pub(super) fn check_waves(layout: &Layout<'_>, graph: &Graph, waves: &[Vec<Chang
         plan.waves.extend((!moves.is_empty()).then(|| Wave::new(moves)));
     }
     // The files were cut to the limits, and the replicas of brokers that are down have to move together.
-    let unlimited = |options: PlanOptions, name| options.with_max_per_group(name, u32::MAX);
-    let options = problem.partition_names().fold(PlanOptions::default(), unlimited);
-    Planner::new(problem, graph, &options)?.replay(&plan).map(drop).map_err(|fault| {
+    Planner::new(problem, graph, &PlanOptions::default().ignoring_limits())?.replay(&plan).map(drop).map_err(|fault| {
         let cause = fault.errors.first().map_or("", |error| &error.message);
         let advice = "make more room, or make the waves smaller with --max-in";
         Invalid::new("", format!("the moves have no safe order in files that Kafka takes: {cause}; {advice}"))

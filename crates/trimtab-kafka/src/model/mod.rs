@@ -240,7 +240,7 @@ impl<'a> Model<'a> {
         if *has_sizes {
             let sizes = each().flat_map(|(partition, names)| names.iter().map(|name| (name, partition.bytes / GB)));
             let others = others.iter().map(|(name, broker)| (name, broker.other_bytes / GB));
-            builder = builder.object_dimension(DISK, sizes.chain(others));
+            builder = builder.object_dimension(DISK, sizes.chain(others)).unit(DISK, "GB");
         }
         if self.has_disks() {
             // A drained broker takes nothing in, so any size will do for it.

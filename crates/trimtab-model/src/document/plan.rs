@@ -4,16 +4,36 @@ use serde::Deserializer;
 
 use super::{ReadError, read_format};
 use crate::{
-    Blocked, Invalid, Map, Name, Plan, PlannedMove, Reason, Violation, Wave,
+    Blocked, Bottleneck, CutBack, EarlierMove, Invalid, Map, MoveState, Name, Plan, PlanLimits, PlannedMove, Reason,
+    Violation, Wave,
     value::{Input, Value, read_choice, read_document, read_list, read_new, repeated_key},
 };
+
+const KEYS: &[&str] = &[
+    "waves",
+    "blocked",
+    "status",
+    "problemDigest",
+    "violations",
+    "unplaced",
+    "maxPerGroup",
+    "limits",
+    "units",
+    "seconds",
+    "leastSeconds",
+    "bottleneck",
+    "cutBack",
+    "resumed",
+    "ruledOut",
+    "unlistedBlocked",
+    "format",
+];
 
 /// Reads a plan. Its names are not looked up, as no problem is at hand.
 pub fn read_plan<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Plan, ReadError<D::Error>> {
     let (mut report, mut plan, mut newer, mut status) = (Invalid::default(), Plan::default(), None, None);
     let syntax = read_document(deserializer, &mut report, &mut |document, report| {
-        let keys = ["waves", "blocked", "status", "problemDigest", "violations", "unplaced", "maxPerGroup", "format"];
-        read_keys(document, report, &keys, 1, |key, input, report| match key {
+        read_keys(document, report, KEYS, 1, |key, input, report| match key {
             "waves" => plan.waves = read_list(input, report, wave),
             "blocked" => plan.blocked = read_list(input, report, blocked),
             "status" => status = read_choice(&["complete", "partial"], input, report),
@@ -21,6 +41,18 @@ pub fn read_plan<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Plan, Rea
             "violations" => plan.ending.get_or_insert_default().violations = read_list(input, report, row),
             "unplaced" => plan.ending.get_or_insert_default().unplaced = read_new(input, report),
             "maxPerGroup" => plan.max_per_group = limits(input, report),
+            "limits" => plan.limits = PlanLimits::read(input, report),
+            "units" => {
+                let units: Map<Name> = read_new(input, report);
+                plan.units = units.iter().filter_map(|(name, unit)| Some((name, unit.parse().ok()?))).collect();
+            }
+            "seconds" => plan.timing.get_or_insert_default().seconds.read(input, report),
+            "leastSeconds" => plan.timing.get_or_insert_default().least_seconds.read(input, report),
+            "bottleneck" => plan.timing.get_or_insert_default().bottleneck = Some(bottleneck(input, report)),
+            "cutBack" => plan.cut_back = read_list(input, report, cut_back),
+            "resumed" => plan.resumed = read_list(input, report, earlier_move),
+            "ruledOut" => plan.ruled_out = read_new(input, report),
+            "unlistedBlocked" => plan.unlisted_blocked = whole(input, report) as usize,
             _ => newer = read_format(input, report),
         });
     });
@@ -70,22 +102,74 @@ fn limits(input: Input<'_>, report: &mut Invalid) -> Map<u32> {
     limits.iter().map(|(partition, &most)| (partition, most as u32)).collect()
 }
 
+fn whole(input: Input<'_>, report: &mut Invalid) -> u32 {
+    let number: f64 = read_new(input, report);
+    if number.fract() != 0.0 || !(0.0..=i32::MAX.into()).contains(&number) {
+        report.error("", format!("expected a whole number, from 0 to {}", i32::MAX));
+    }
+    number as u32
+}
+
 fn wave(input: Input<'_>, report: &mut Invalid) -> Wave {
     let mut wave = Wave::default();
-    read_keys(input, report, &["moves"], 1, |_, input, report| wave.moves = read_list(input, report, planned_move));
+    read_keys(input, report, &["moves", "carried"], 1, |key, input, report| match key {
+        "moves" => wave.moves = read_list(input, report, planned_move),
+        _ => wave.carried = read_new(input, report),
+    });
     wave
 }
 
 fn planned_move(input: Input<'_>, report: &mut Invalid) -> PlannedMove {
     let mut step = PlannedMove::default();
-    read_keys(input, report, &["object", "to", "from", "reason", "spec"], 2, |key, input, report| match key {
+    let keys = ["object", "to", "from", "reason", "spec", "id", "after", "afterInProgress", "step", "start", "seconds"];
+    read_keys(input, report, &keys, 2, |key, input, report| match key {
         "object" => step.object.read(input, report),
         "to" => step.to.read(input, report),
         "from" => step.from.read(input, report),
         "reason" => step.reason = input.name(report, Reason::named),
-        _ => step.spec.read(input, report),
+        "spec" => step.spec.read(input, report),
+        "id" => step.id = Some(whole(input, report)),
+        "after" => step.after = Some(read_list(input, report, whole)),
+        "afterInProgress" => step.after_in_progress.read(input, report),
+        "step" => step.step = Some(whole(input, report)),
+        "start" => step.start.read(input, report),
+        _ => step.seconds.read(input, report),
     });
     step
+}
+
+fn earlier_move(input: Input<'_>, report: &mut Invalid) -> EarlierMove {
+    let mut step = EarlierMove::default();
+    let state = |name: &str| MoveState::ALL.into_iter().find(|state| state.as_str() == name).unwrap_or_default();
+    read_keys(input, report, &["object", "to", "from", "id", "state"], 2, |key, input, report| match key {
+        "object" => step.object.read(input, report),
+        "to" => step.to.read(input, report),
+        "from" => step.from.read(input, report),
+        "id" => step.id = Some(whole(input, report)),
+        _ => step.state = input.name(report, state),
+    });
+    step
+}
+
+fn bottleneck(input: Input<'_>, report: &mut Invalid) -> Bottleneck {
+    let mut link = Bottleneck::default();
+    read_keys(input, report, &["limit", "item", "direction"], 1, |key, input, report| match key {
+        "limit" => link.limit.read(input, report),
+        "item" => link.item.read(input, report),
+        _ => link.direction.read(input, report),
+    });
+    link
+}
+
+fn cut_back(input: Input<'_>, report: &mut Invalid) -> CutBack {
+    let mut cut = CutBack::default();
+    read_keys(input, report, &["goal", "start", "reached", "wanted"], 4, |key, input, report| match key {
+        "goal" => cut.goal.read(input, report),
+        "start" => cut.start.read(input, report),
+        "reached" => cut.reached.read(input, report),
+        _ => cut.wanted.read(input, report),
+    });
+    cut
 }
 
 fn blocked(input: Input<'_>, report: &mut Invalid) -> Blocked {
@@ -101,13 +185,14 @@ fn blocked(input: Input<'_>, report: &mut Invalid) -> Blocked {
 }
 
 fn row(input: Input<'_>, report: &mut Invalid) -> Violation {
-    let (mut row, keys) = (Violation::default(), ["constraint", "load", "limit", "item", "group", "object"]);
+    let (mut row, keys) = (Violation::default(), ["constraint", "load", "limit", "item", "group", "object", "unit"]);
     read_keys(input, report, &keys, 3, |key, input, report| match key {
         "constraint" => row.constraint.read(input, report),
         "load" => row.load.read(input, report),
         "limit" => row.limit.read(input, report),
         "item" => row.item.read(input, report),
         "group" => row.group.read(input, report),
+        "unit" => row.unit = input.name(report, |unit| unit.parse().ok()),
         _ => row.object.read(input, report),
     });
     row

@@ -6,7 +6,7 @@ use serde::Deserializer;
 
 use super::{Beside, ReadError, merge, read_format, tables};
 use crate::{
-    Constraint, DynamicValues, Goal, Invalid, Name, Problem, ProblemBuilder, TableFiles, Values,
+    Constraint, DynamicValues, Goal, Invalid, Name, PlanLimits, Problem, ProblemBuilder, TableFiles, Values,
     draft::{Draft, Lists, Parts},
     selector::set_selector_aside,
     specs::read_spec_entry,
@@ -30,6 +30,8 @@ const KEYS: &[&str] = &[
     "dynamicDimensions",
     "routingConfigs",
     "routingDimensions",
+    "units",
+    "plan",
     "constraintPolicy",
     "constraints",
     "goals",
@@ -114,6 +116,8 @@ fn read_section(key: &str, input: Input<'_>, draft: &mut Draft, report: &mut Inv
         "dynamicDimensions" => draft.dynamic_dimensions = read_parts(input, report, read_dynamic),
         "routingConfigs" => draft.routing_configs = read_parts(input, report, read_new),
         "routingDimensions" => draft.routing_dimensions = read_parts(input, report, read_new),
+        "units" => draft.units = read_parts(input, report, read_new),
+        "plan" => draft.plan_limits = PlanLimits::read(input, report),
         "constraintPolicy" => draft.policy.read(input, report),
         "constraints" => draft.constraints = read_list(input, report, read_constraint),
         "goals" => draft.goals = read_list(input, report, read_goal),

@@ -67,6 +67,7 @@ pub(super) fn expand(draft: &mut Draft, load: &mut LoadTables<'_>, report: &mut 
     join(&mut draft.container_dimensions, loaded.container_dimensions, |name| {
         given_twice("/containerDimensions", name)
     });
+    join(&mut draft.units, loaded.units, |name| given_twice("/units", name));
     Some(())
 }
 

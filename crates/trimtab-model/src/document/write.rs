@@ -1,13 +1,11 @@
 //! Problems and solutions, streamed to a serializer.
 
-use std::sync::Arc;
-
 use serde::{Serialize, Serializer, ser::SerializeMap};
 
 use super::FORMAT;
 use crate::{
     Constraint, Dimension, DynamicDimension, Goal, Map, Name, Names, Partition, Placement, Policy, Problem,
-    RoutedValues, RoutingDimension, Scope, Solution, Spec,
+    RoutingDimension, Scope, Solution, Spec,
     tables::CapacityTable,
     value::{Shown, unwritable},
 };
@@ -122,12 +120,7 @@ struct Routed<'a>(&'a RoutingDimension);
 
 impl Serialize for Routed<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let RoutingDimension { config, values, static_values } = self.0;
-        let by_group = |loads: &Arc<[f64]>| -> Map<f64> {
-            config.partition.groups.iter().zip(loads.iter().copied()).filter(|entry| entry.1 != 0.0).collect()
-        };
-        let (values, static_values) = (by_group(values), by_group(static_values));
-        Shown::new(&RoutedValues { values, static_values, ..RoutedValues::new(&config.name) }).serialize(serializer)
+        Shown::new(&self.0.stated()).serialize(serializer)
     }
 }
 
@@ -226,6 +219,10 @@ impl Serialize for Problem {
             _ => None,
         });
         section(&mut document, "routingDimensions", routed)?;
+        section(&mut document, "units", tables.units.iter())?;
+        if !tables.plan_limits.is_empty() {
+            document.serialize_entry("plan", &tables.plan_limits)?;
+        }
         document.serialize_entry("constraints", self.constraints())?;
         document.serialize_entry("goals", self.goals())?;
         document.end()

@@ -61,19 +61,28 @@ pub(crate) fn problem(mut draft: Draft) -> Result<Problem, Invalid> {
         declare_dimension(name, routing::dimension(&values, &configs, &tables, report), &mut tables, report);
     });
     dimensions::capacities(draft.container_dimensions, draft.scope_dimensions, &mut tables, &mut report);
+    each_part(draft.units, "units", &mut report, |name, unit, report| match unit.parse() {
+        _ if !tables.dimensions.contains_key(&name) => {
+            report.error("", unknown("dimension", &name, names_of(&tables.dimensions)));
+        }
+        Ok(measure) => drop(tables.units.insert(name, measure)),
+        Err(cause) => report.error("", cause),
+    });
     within(&mut report, "placement", |report| placement::check(&tables, report));
     entries(&mut draft.constraints, &mut draft.goals, draft.policy, &mut report);
     if report.has_errors() {
         return Err(report);
     }
-    Ok(Problem {
+    let problem = Problem {
         tables: Arc::new(tables),
         constraints: draft.constraints.into(),
         goals: draft.goals.into(),
         warnings: report.warnings.into(),
         digest: Arc::default(),
         shorthands: Arc::new(draft.shorthands),
-    })
+    };
+    problem.plan_limits().resolve(&problem, "/plan")?;
+    Ok(problem)
 }
 
 fn empty_tables(draft: &Draft) -> Tables {
@@ -93,6 +102,8 @@ fn empty_tables(draft: &Draft) -> Tables {
         partitions: Map::new(),
         capacities: Map::new(),
         routings: Map::new(),
+        units: Map::new(),
+        plan_limits: draft.plan_limits.clone(),
         digest: OnceLock::new(),
     }
 }

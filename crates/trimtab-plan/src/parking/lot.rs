@@ -10,7 +10,7 @@ use crate::draft::{Draft, Refusal};
 use crate::rank::incoming;
 use crate::rules::Step;
 
-/// How many spots may be looked at in one wave, for each waiting move and for each container.
+/// How many spots may be looked at in one round, for each waiting move and for each container.
 const LOOKS: usize = 100;
 
 pub(super) struct Lot<'a> {
@@ -63,7 +63,7 @@ impl<'a> Lot<'a> {
         self.looks_left == 0 || self.spots.is_empty()
     }
 
-    /// Keeps the room that `step` needs in the next wave.
+    /// Keeps the room that `step` needs in the next round.
     pub fn promise(&mut self, draft: &mut Draft<'_>, step: Step) {
         self.promised.insert(step.object);
         draft.effects(&[step]).iter().for_each(|effect| self.reserved[effect.gauge] += effect.arriving.unwrap_or(0.0));
@@ -85,7 +85,9 @@ impl<'a> Lot<'a> {
         let (from, mut poorer) = (draft.assignment()[object.index()], Vec::new());
         let mut take = |draft: &mut Draft<'_>, step: Step| {
             parked.push(step);
-            let is_taken = draft.check(parked).is_ok() && then.is_none_or(|then| draft.would_allow(&[step], then));
+            let is_taken = draft.admits(&[step]).is_ok()
+                && draft.check(parked).is_ok()
+                && then.is_none_or(|then| draft.would_allow(&[step], then));
             parked.pop_if(|_| !is_taken);
             is_taken
         };

@@ -15,7 +15,7 @@ use crate::draft::{Draft, Refusal};
 use crate::rules::Step;
 use crate::ties::{Layout, Ties};
 
-/// In a hurry, a move that would wait more waves than this for its turn gets room made for it.
+/// In a hurry, a move that would wait more rounds than this for its turn gets room made for it.
 const PATIENCE: usize = 6;
 /// The most objects that are parked for one move.
 const MOST_FOR_ONE: usize = 12;
@@ -33,13 +33,13 @@ pub(crate) enum Need {
     Desperate,
 }
 
-/// Parks objects in one wave.
+/// Parks objects in one round.
 pub(crate) struct Parking<'a, 'r> {
     draft: &'a mut Draft<'r>,
     need: Need,
     may_park: &'a dyn Fn(ObjectId) -> bool,
     lot: Lot<'a>,
-    /// The moves for which room has been made. They must come first in the next wave.
+    /// The moves for which room has been made. They must come first in the next round.
     pub served: Vec<ObjectId>,
     /// How many `SOFT` bans have been passed over.
     pub soft_bans: usize,
@@ -76,7 +76,7 @@ impl<'a, 'r> Parking<'a, 'r> {
         }
     }
 
-    /// Parks enough that `step` fits in the next wave, or else nothing.
+    /// Parks enough that `step` fits in the next round, or else nothing.
     fn clear_the_way(&mut self, step: Step, waits: &Waits<'_>) -> bool {
         if self.draft.is_moving(step.object) {
             return false;
@@ -99,7 +99,7 @@ impl<'a, 'r> Parking<'a, 'r> {
         is_enough && self.commit(step, &parked)
     }
 
-    /// A gauge that would still lack room for `step` after the wave and `parked`, and how much.
+    /// A gauge that would still lack room for `step` after the round and `parked`, and how much.
     fn shortage(&mut self, step: Step, parked: &[Step]) -> Option<(usize, f64)> {
         let (freed, needed) = (self.draft.effects(parked).to_vec(), self.draft.effects(&[step]).to_vec());
         needed.iter().find_map(|effect| {
@@ -165,7 +165,7 @@ impl<'a, 'r> Parking<'a, 'r> {
     }
 
     fn commit(&mut self, step: Step, parked: &[Step]) -> bool {
-        let is_added = self.draft.add(parked).is_ok();
+        let is_added = parked.iter().all(|&step| self.draft.add(&[step]).is_ok());
         if is_added {
             self.soft_bans += parked.iter().map(|&step| self.lot.drawbacks(self.draft, step).soft_bans).sum::<usize>();
             self.lot.promise(self.draft, step);

@@ -12,7 +12,7 @@ pub(super) struct Waits<'a> {
     refused: SparseRows<usize>,
     /// By gauge: the waiting moves that would lower it.
     leaving: SparseRows<usize>,
-    /// By gauge: for how many more waves the room that it will get is passed on. 0 if none is in sight.
+    /// By gauge: for how many more rounds the room that it will get is passed on. 0 if none is in sight.
     reach: Vec<usize>,
     /// By move: whether a walk has been here.
     is_walked: Vec<bool>,

@@ -3,7 +3,9 @@
 mod bans;
 mod copies;
 mod judge;
+mod limits;
 mod orders;
 mod random;
 mod replay;
+mod running;
 mod support;

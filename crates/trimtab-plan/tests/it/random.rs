@@ -14,7 +14,7 @@ use crate::judge::Judge;
 use crate::support::{Fleet, hosts};
 
 /// A problem in which capacities turn up more often than other specs.
-fn any_specs(draw: &mut Draw) -> Case {
+pub fn any_specs(draw: &mut Draw) -> Case {
     let mut chosen = draw.several(1, 3, |draw| &kinds()[draw.below(kinds().len())]);
     chosen.extend(draw.several(0, 2, |_| kinds().iter().find(|kind| kind.name == "capacitySpec").unwrap()));
     let size = draw.pick(&[Size::Tiny, Size::Small]);
@@ -22,7 +22,7 @@ fn any_specs(draw: &mut Draw) -> Case {
 }
 
 /// Hosts that are nearly full, on which no two replicas share a host unless they start so.
-fn nearly_full(draw: &mut Draw) -> Value {
+pub fn nearly_full(draw: &mut Draw) -> Value {
     let mut shards = Vec::new();
     let contents = draw.several(2, 7, |draw| {
         let (mut room, mut content) = (draw.between(6, 12), String::new());
@@ -46,7 +46,7 @@ fn nearly_full(draw: &mut Draw) -> Value {
 }
 
 /// The end of a walk in which several objects move at once. Now and then it ends where a constraint is broken.
-fn target(draw: &mut Draw, problem: &Problem, judge: &Judge) -> Vec<ContainerId> {
+pub fn target(draw: &mut Draw, problem: &Problem, judge: &Judge) -> Vec<ContainerId> {
     let (mut draw, mut target) = (draw.fork(), judge.start().to_vec());
     for _ in 0..if target.is_empty() { 0 } else { 40 } {
         let mut next = target.clone();

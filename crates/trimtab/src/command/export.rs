@@ -1,6 +1,7 @@
 //! `trimtab export`.
 
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use trimtab::ModelFormat;
 
@@ -32,9 +33,9 @@ pub struct Args {
     output: Option<PathBuf>,
 }
 
-pub fn run(kind: &Kind) -> Result<Exit, Failure> {
+pub fn run(kind: &Kind, began: Instant) -> Result<Exit, Failure> {
     match kind {
-        Kind::Kafka(args) => kafka::export(args),
+        Kind::Kafka(args) => kafka::export(args, began),
         Kind::Lp(args) => model(ModelFormat::Lp, args),
         Kind::Mps(args) => model(ModelFormat::Mps, args),
     }

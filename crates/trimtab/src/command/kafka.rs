@@ -1,6 +1,7 @@
 //! `trimtab import kafka` and `trimtab export kafka`.
 
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use trimtab::io::{read_assignment, write_problem};
 use trimtab::kafka::{ExportOptions, ImportOptions, Reassignment, Snapshot};
@@ -8,7 +9,7 @@ use trimtab::{Checked, Invalid};
 use trimtab_io::Source;
 
 use super::exit::{Exit, Failure};
-use super::plan::InFlight;
+use super::plan::{InFlight, TimeLimit};
 use super::tables::TableFlags;
 use super::{input, output};
 
@@ -62,6 +63,8 @@ pub struct ExportArgs {
     keep_leaders: bool,
     #[command(flatten)]
     in_flight: InFlight,
+    #[command(flatten)]
+    time_limit: TimeLimit,
 }
 
 fn broker(text: &str) -> Result<u32, String> {
@@ -114,11 +117,11 @@ pub fn import(args: &ImportArgs) -> Result<Exit, Failure> {
     Ok(Exit::Done)
 }
 
-pub fn export(args: &ExportArgs) -> Result<Exit, Failure> {
+pub fn export(args: &ExportArgs, began: Instant) -> Result<Exit, Failure> {
     let inputs = || [&args.problem].into_iter().chain(&args.solution).chain(&args.plan);
     check_one_stream(inputs())?;
     let earlier = args.output.as_deref().map_or(Ok(Vec::new()), |folder| earlier_files(folder, inputs()))?;
-    let reassignment = reassignment(args, input::problem(&args.problem, false)?.checked).inspect_err(|_| {
+    let reassignment = reassignment(args, input::problem(&args.problem, false)?.checked, began).inspect_err(|_| {
         if let Some(file) = earlier.first() {
             output::message("warning", &format!("{} is of an earlier export, which is left as it was", file.display()));
         }
@@ -160,8 +163,8 @@ fn earlier_files<'a>(folder: &Path, inputs: impl Iterator<Item = &'a PathBuf>) -
     }
 }
 
-fn reassignment(args: &ExportArgs, checked: &Checked) -> Result<Reassignment, Failure> {
-    let options = ExportOptions::default().with_limits(args.in_flight.options());
+fn reassignment(args: &ExportArgs, checked: &Checked, began: Instant) -> Result<Reassignment, Failure> {
+    let options = ExportOptions::default().with_limits(args.time_limit.on(args.in_flight.options(), began));
     let options = if args.keep_leaders { options.with_leaders_kept() } else { options };
     // The same names may stand for other replicas in another import, so a warning would not be enough.
     let check_digest = |claimed: &Option<String>, path: &Path| match (claimed, checked.problem().digest()) {

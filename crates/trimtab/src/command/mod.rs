@@ -38,12 +38,15 @@ enum Command {
     /// Find a good assignment
     #[command(after_help = exit::HELP)]
     Solve(solve::Args),
-    /// Put the moves of a solution in waves that are safe to run
+    /// Put the moves of a solution in an order that is safe to run
     #[command(after_help = plan::HELP)]
     Plan(plan::Args),
     /// Check that a plan is safe to run
     #[command(after_help = plan::HELP)]
     Replay(plan::ReplayArgs),
+    /// Say how far a plan has got, and plan the rest
+    #[command(after_help = plan::HELP)]
+    Resume(plan::ResumeArgs),
     /// Score the start, or a solution
     Score(score::Args),
     /// Say why an object is where it is, or why constraints conflict and what would mend that
@@ -78,7 +81,8 @@ pub fn run(line: impl IntoIterator<Item = OsString>) -> u8 {
     let result = match Command::parse_from(line) {
         Command::Init(args) => init::run(&args),
         Command::Solve(args) => solve::run(&args, began),
-        Command::Plan(args) => plan::run(&args),
+        Command::Plan(args) => plan::run(&args, began),
+        Command::Resume(args) => plan::resume(&args, began),
         Command::Replay(args) => plan::replay(&args),
         Command::Score(args) => score::run(&args),
         Command::Explain(args) => explain::run(&args, began),
@@ -86,7 +90,7 @@ pub fn run(line: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Report(args) => report::run(&args),
         Command::Compare(args) => compare::run(&args),
         Command::Import(kind) => import::run(&kind),
-        Command::Export(kind) => export::run(&kind),
+        Command::Export(kind) => export::run(&kind, began),
         Command::Locality(action) => locality::run(&action),
         Command::Specs(args) => specs::run(&args),
         Command::Schema => schema::run(),

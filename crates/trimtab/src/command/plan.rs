@@ -1,13 +1,15 @@
-//! `trimtab plan` and `trimtab replay`, and what `solve --plan` shares with them.
+//! `trimtab plan`, `replay` and `resume`, and what `solve --plan` shares with them.
 
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use trimtab::io::{write_plan, write_plan_csv};
-use trimtab::{Checked, Options, Plan, PlanOptions, PlanSummary, Solution};
+use trimtab::{Checked, Options, Plan, PlanLimits, PlanOptions, PlanSummary, Solution};
 use trimtab_io::Source;
 
 use super::exit::{Exit, Failure};
-use super::{input, output};
+use super::signals::cancel_on_signal;
+use super::{input, output, solve};
 
 pub const HELP: &str = "\
 Exit codes:
@@ -27,6 +29,33 @@ pub struct Args {
     output: Option<PathBuf>,
     #[command(flatten)]
     in_flight: InFlight,
+    #[command(flatten)]
+    rates: Rates,
+    #[command(flatten)]
+    time_limit: TimeLimit,
+    /// Print the plan as JSON, in place of the summary
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(clap::Args)]
+pub struct ResumeArgs {
+    /// The problem with the fleet as it is now, or - for standard input; it may be gzipped
+    problem: PathBuf,
+    /// The plan that has been run in part
+    plan: PathBuf,
+    /// Do not try this object's next move again, now or in later resumes; may be repeated
+    #[arg(long, value_name = "OBJECT")]
+    rule_out: Vec<String>,
+    /// Write the rest of the plan to this file, as CSV if its name ends in .csv
+    #[arg(short, long, value_name = "PLAN")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    in_flight: InFlight,
+    #[command(flatten)]
+    rates: Rates,
+    #[command(flatten)]
+    search: solve::Limits,
     /// Print the plan as JSON, in place of the summary
     #[arg(long)]
     json: bool,
@@ -36,41 +65,66 @@ pub struct Args {
 pub struct ReplayArgs {
     /// The problem file, or - for standard input; it may be gzipped
     problem: PathBuf,
-    /// The plan file
+    /// The plan file, in JSON or CSV
     plan: PathBuf,
     #[command(flatten)]
     in_flight: InFlight,
 }
 
-/// The flags that limit a wave.
+/// The flags that limit what is in flight.
 #[derive(clap::Args)]
 pub struct InFlight {
-    /// Let at most this many objects arrive at one container in a wave
-    #[arg(long, value_name = "N", value_parser = limit, allow_negative_numbers = true)]
-    max_in: Option<u32>,
-    /// Let at most this many objects leave one container in a wave
-    #[arg(long, value_name = "N", value_parser = limit, allow_negative_numbers = true)]
-    max_out: Option<u32>,
-    /// Let at most N objects of one group of this partition move in a wave; may be repeated [default: 1 for copies]
-    #[arg(long, value_name = "PARTITION=N", value_parser = group_limit)]
-    max_per_group: Vec<(String, u32)>,
+    /// Limit what arrives at once at one container (4, disk=200GB) or item (rack:disk=1TB); may be repeated
+    #[arg(long, value_name = "LIMIT", allow_negative_numbers = true)]
+    max_in: Vec<String>,
+    /// Limit what leaves one at once, in the same forms
+    #[arg(long, value_name = "LIMIT", allow_negative_numbers = true)]
+    max_out: Vec<String>,
+    /// Limit what moves at once in the whole fleet (50, disk=5TB); may be repeated
+    #[arg(long, value_name = "LIMIT", allow_negative_numbers = true)]
+    max_in_flight: Vec<String>,
+    /// Limit the objects that move at once of each group (job=1, job=25%) or of one (job:web=3) [default: 1 for copies]
+    #[arg(long, value_name = "PARTITION=N")]
+    max_per_group: Vec<String>,
 }
 
 impl InFlight {
     pub fn options(&self) -> PlanOptions {
-        let options = self.max_in.into_iter().fold(PlanOptions::default(), PlanOptions::with_max_in);
-        let options = self.max_out.into_iter().fold(options, PlanOptions::with_max_out);
-        self.max_per_group.iter().fold(options, |options, (name, most)| options.with_max_per_group(name, *most))
+        let mut limits = PlanLimits::default();
+        [limits.max_in, limits.max_out, limits.max_in_flight, limits.max_per_group] =
+            [&self.max_in, &self.max_out, &self.max_in_flight, &self.max_per_group]
+                .map(|flags| flags.iter().map(Into::into).collect());
+        PlanOptions::default().with_limits(limits)
     }
 }
 
-fn limit(text: &str) -> Result<u32, String> {
-    text.parse().ok().filter(|&most| most > 0).ok_or(format!("expected a whole number, from 1 to {}", u32::MAX))
+#[derive(clap::Args)]
+struct Rates {
+    /// What a container (disk=100MB) or item (rack:disk=1GB) can send, and receive, each second; may be repeated
+    #[arg(long, value_name = "DIMENSION=AMOUNT", allow_negative_numbers = true)]
+    rate: Vec<String>,
 }
 
-fn group_limit(text: &str) -> Result<(String, u32), String> {
-    let (partition, most) = text.rsplit_once('=').ok_or("expected a partition and a number, such as table=1")?;
-    Ok((partition.into(), limit(most)?))
+impl Rates {
+    fn beside(&self, in_flight: &InFlight) -> PlanOptions {
+        self.rate.iter().fold(in_flight.options(), PlanOptions::with_rate)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct TimeLimit {
+    /// Stop looking for a safe order after this long, loading included [default: no limit]
+    #[arg(long, value_name = "SECONDS", value_parser = solve::seconds, allow_negative_numbers = true)]
+    time_limit: Option<Duration>,
+}
+
+impl TimeLimit {
+    /// `options`, with what is left for a command that `began` then.
+    pub fn on(&self, options: PlanOptions, began: Instant) -> PlanOptions {
+        self.time_limit
+            .iter()
+            .fold(options, |options, limit| options.with_time_limit(limit.saturating_sub(began.elapsed())))
+    }
 }
 
 /// The flags of `solve` that ask for a plan.
@@ -81,14 +135,17 @@ pub struct Wanted {
     plan: Option<PathBuf>,
     #[command(flatten)]
     in_flight: InFlight,
+    #[command(flatten)]
+    rates: Rates,
 }
 
 impl Wanted {
     /// The file for the plan, if one is wanted. It must be neither the `problem` nor the `solution`.
     pub fn file(&self, problem: &Path, solution: Option<&Path>) -> Result<Option<&Path>, Failure> {
         let Some(file) = self.plan.as_deref() else {
-            let is_limited = self.in_flight.options() != PlanOptions::default();
-            let misplaced = || Failure::usage("--max-in, --max-out and --max-per-group limit a plan; add --plan PLAN");
+            let is_limited = self.rates.beside(&self.in_flight) != PlanOptions::default();
+            let misplaced =
+                || Failure::usage("--rate and the limits on what is in flight are for a plan; add --plan PLAN");
             return if is_limited { Err(misplaced()) } else { Ok(None) };
         };
         if is_stream(file) {
@@ -98,7 +155,7 @@ impl Wanted {
     }
 
     pub fn solve(&self, checked: &Checked, options: &Options) -> Result<(Solution, Option<Plan>), Failure> {
-        let (solution, plan) = checked.solve_and_plan(options, &self.in_flight.options())?;
+        let (solution, plan) = checked.solve_and_plan(options, &self.rates.beside(&self.in_flight))?;
         Ok((solution, Some(plan)))
     }
 }
@@ -124,15 +181,6 @@ pub fn write(file: &Path, plan: &Plan) -> Result<(), Failure> {
     output::file(file, |out| if output::is_csv(file) { write_plan_csv(plan, out) } else { write_plan(plan, out) })
 }
 
-/// Opens a plan that is to be replayed.
-pub fn open(file: &Path) -> Result<Source, Failure> {
-    if output::is_csv(file) {
-        let advice = "a plan is read only as JSON; write it to a file whose name does not end in .csv";
-        return Err(Failure::usage(format!("{}: {advice}", file.display())));
-    }
-    Ok(Source::open(file)?)
-}
-
 /// `exit`, unless that would call a plan done that leaves something undone.
 pub fn exit_with(exit: Exit, plan: Option<&Plan>) -> Exit {
     match exit {
@@ -141,7 +189,7 @@ pub fn exit_with(exit: Exit, plan: Option<&Plan>) -> Exit {
     }
 }
 
-pub fn run(args: &Args) -> Result<Exit, Failure> {
+pub fn run(args: &Args, began: Instant) -> Result<Exit, Failure> {
     if is_stream(&args.problem) && is_stream(&args.solution) {
         return Err(Failure::usage("the problem and the solution cannot both be on standard input"));
     }
@@ -150,18 +198,37 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let loaded = input::problem(&args.problem, false)?;
     loaded.check_output(file)?;
     let checked = loaded.checked;
-    let plan = checked.plan(&input::assignment(&args.solution, checked)?, &args.in_flight.options())?;
+    let target = input::assignment(&args.solution, checked)?;
+    let plan = checked.plan(&target, &args.time_limit.on(args.rates.beside(&args.in_flight), began))?;
+    deliver(&plan, args.output.as_deref(), args.json)
+}
 
-    let written = file.map_or(Ok(()), |file| write(file, &plan));
-    if args.json || (args.output.is_some() && file.is_none()) {
-        output::stream(|out| write_plan(&plan, out))?;
+/// Writes a plan to its `output`, and prints it or its summary.
+fn deliver(plan: &Plan, output: Option<&Path>, as_json: bool) -> Result<Exit, Failure> {
+    let file = output.filter(|&path| !is_stream(path));
+    let written = file.map_or(Ok(()), |file| write(file, plan));
+    if as_json || (output.is_some() && file.is_none()) {
+        output::stream(|out| write_plan(plan, out))?;
     } else {
         let is_lost = file.is_none() && !plan.waves.is_empty();
         // The summary's last line is its verdict, so nothing may follow it.
         let hint = if is_lost { "Nothing was saved. To keep a plan, add -o FILE.\n\n" } else { "" };
-        output::text(format_args!("{hint}{}", PlanSummary::new(&plan)))?;
+        output::text(format_args!("{hint}{}", PlanSummary::new(plan)))?;
     }
-    written.map(|()| exit_with(Exit::Done, Some(&plan)))
+    written.map(|()| exit_with(Exit::Done, Some(plan)))
+}
+
+pub fn resume(args: &ResumeArgs, began: Instant) -> Result<Exit, Failure> {
+    if is_stream(&args.problem) && is_stream(&args.plan) {
+        return Err(Failure::usage("the problem and the plan cannot both be on standard input"));
+    }
+    let file = args.output.as_deref().filter(|&path| !is_stream(path));
+    file.map_or(Ok(()), |file| check_output(file, &args.problem, None))?;
+    let loaded = input::problem(&args.problem, false)?;
+    loaded.check_output(file)?;
+    let (plan, limits) = (Source::open(&args.plan)?.plan()?, args.rates.beside(&args.in_flight));
+    let options = args.search.options(began.elapsed()).with_cancel(cancel_on_signal());
+    deliver(&loaded.checked.resume(&plan, &args.rule_out, &limits, &options)?, args.output.as_deref(), args.json)
 }
 
 pub fn replay(args: &ReplayArgs) -> Result<Exit, Failure> {
@@ -169,7 +236,7 @@ pub fn replay(args: &ReplayArgs) -> Result<Exit, Failure> {
         return Err(Failure::usage("the problem and the plan cannot both be on standard input"));
     }
     let checked = input::problem(&args.problem, false)?.checked;
-    let source = open(&args.plan)?;
+    let source = Source::open(&args.plan)?;
     let (plan, digest) = (source.plan()?, checked.problem().digest());
     if let Some(claimed) = plan.problem_digest.as_ref().filter(|&claimed| *claimed != digest) {
         let file = args.plan.display();
@@ -179,6 +246,8 @@ pub fn replay(args: &ReplayArgs) -> Result<Exit, Failure> {
         // A fault without a path is in the flags.
         if fault.errors.iter().all(|error| error.path.is_empty()) { fault } else { source.place(fault) }
     })?;
-    output::text(format_args!("Every wave is safe.\n{}", PlanSummary::new(&plan)))?;
+    let has_dependencies = plan.moves().any(|step| step.after.is_some());
+    let orders = if has_dependencies { ", and so is any order that heeds `after`" } else { "" };
+    output::text(format_args!("Every wave is safe{orders}.\n{}", PlanSummary::new(&plan)))?;
     Ok(exit_with(Exit::Done, Some(&plan)))
 }

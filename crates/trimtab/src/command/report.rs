@@ -8,7 +8,7 @@ use trimtab_io::Source;
 use trimtab_model::suggest::unknown;
 
 use super::exit::{Exit, Failure};
-use super::{input, output, plan, solve};
+use super::{input, output, solve};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -81,7 +81,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     loaded.check_output(Some(&args.output))?;
     let checked = loaded.checked;
     let (mut options, mut assignment) = (args.options(checked)?, checked.initial().to_vec());
-    let plan_file = args.plan.as_deref().map(plan::open).transpose()?;
+    let plan_file = args.plan.as_deref().map(Source::open).transpose()?;
     if let Some(plan) = plan_file.as_ref().map(Source::plan).transpose()? {
         assignment = end_of(&plan, checked);
         options = options.with_plan(plan);

@@ -3,9 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
-use trimtab_model::{ContainerId, Dimension, ObjectId, Problem, Scope};
+use trimtab_model::{ContainerId, Dimension, Measure, ObjectId, Problem, Scope, amount, amounts};
 
-use super::text::{counted, name, number, pair, percent, plural};
+use super::text::{counted, name, number, percent, plural};
 use super::{State, Summary};
 
 /// The most dimensions that are shown.
@@ -54,14 +54,14 @@ fn scopes<'a>(problem: &'a Problem, dimension: &str) -> Vec<(&'a Scope, Option<A
 }
 
 /// The fullest and the emptiest item, each such as `host7: 12 of 16 (75%)`.
-fn extremes(scope: &Scope, loads: &[f64], capacities: Option<&[f64]>) -> [String; 2] {
+fn extremes(scope: &Scope, loads: &[f64], capacities: Option<&[f64]>, measure: Option<Measure>) -> [String; 2] {
     let fullness = |item: usize| capacities.map_or(loads[item], |capacities| loads[item] / capacities[item]);
     let describe = |item: usize| {
         let item_name = name(scope.items.name(item as u32));
         let Some(capacity) = capacities.map(|capacities| capacities[item]) else {
-            return format!("{item_name}: {}", number(loads[item]));
+            return format!("{item_name}: {}", amount(loads[item], measure));
         };
-        let (load, room) = pair(loads[item], capacity);
+        let (load, room) = amounts(loads[item], capacity, measure);
         let share = if capacity > 0.0 { format!(" ({})", percent(fullness(item))) } else { String::new() };
         format!("{item_name}: {load} of {room}{share}")
     };
@@ -88,7 +88,8 @@ impl Summary<'_> {
                 let mut both =
                     [vec![label, format!("fullest {}", name(&scope.name))], vec![String::new(), "emptiest".into()]];
                 for state in &self.states {
-                    let cells = extremes(scope, &loads(dimension, scope, state.assignment), capacities.as_deref());
+                    let loads = loads(dimension, scope, state.assignment);
+                    let cells = extremes(scope, &loads, capacities.as_deref(), problem.measure(dimension_name));
                     both.iter_mut().zip(cells).for_each(|(row, cell)| row.push(cell));
                 }
                 rows.extend(both);
@@ -130,7 +131,8 @@ impl Summary<'_> {
             };
             let (part, whole): (f64, f64) = (moved.iter().copied().map(peak).sum(), (0..given.len()).map(peak).sum());
             let share = if whole > 0.0 { format!(" ({})", percent(part / whole)) } else { String::new() };
-            writeln!(f, "  {} moved: {} of {}{share}", name(dimension_name), number(part), number(whole))?;
+            let [part, whole] = [part, whole].map(|value| amount(value, self.problem.measure(dimension_name)));
+            writeln!(f, "  {} moved: {part} of {whole}{share}", name(dimension_name))?;
         }
         if moved.len() <= MOST_MOVES {
             let container = |id: ContainerId| name(self.problem.name_of(id).unwrap_or("unplaced"));

@@ -3,13 +3,17 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use trimtab_model::{Blocked, Ending, Name, Plan, PlannedMove, Reason, Wave};
+use trimtab_model::{
+    Blocked, Bottleneck, CutBack, Ending, Map, MoveState, Name, Plan, PlannedMove, Reason, Wave, amount,
+};
 
 use super::specs::describe;
-use super::text::{self, counted, name, number};
+use super::text::{self, counted, duration, name, number, percent};
 
 /// Up to this many moves are listed one by one, and otherwise up to this many waves.
 const MOST_LINES: usize = 30;
+/// The most dimensions in the table of waves.
+const MOST_COLUMNS: usize = 2;
 /// The most blocked moves, broken rows and unplaced objects that are listed.
 const MOST_FAULTS: usize = 10;
 
@@ -38,12 +42,87 @@ impl<'a> PlanSummary<'a> {
     }
 
     fn wave_rows(&self) -> Vec<Vec<String>> {
-        let (waves, mut rows) = (&self.0.waves, vec![["Wave", "Moves", "Reasons"].map(String::from).into()]);
-        let row = |(wave, at): (&Wave, usize)| vec![at.to_string(), number(wave.moves.len() as f64), reasons(wave)];
+        let (waves, all) = (&self.0.waves, self.0.carried());
+        let dimensions = || all.keys().take(MOST_COLUMNS);
+        let line = |first: [String; 2], sizes: Vec<String>, last: String| [&first[..], &sizes, &[last]].concat();
+        let mut rows = vec![line(
+            ["Wave", "Moves"].map(String::from),
+            dimensions().map(|it| name(it)).collect(),
+            "Reasons".into(),
+        )];
+        let row = |(wave, at): (&Wave, usize)| {
+            let sizes = dimensions().map(|dimension| self.amount(dimension, &wave.carried)).collect();
+            line([at.to_string(), number(wave.moves.len() as f64)], sizes, reasons(wave))
+        };
         rows.extend(waves.iter().zip(1..).take(MOST_LINES).map(row));
         rows.extend(more(waves.len(), MOST_LINES).map(|note| vec![note]));
         rows
     }
+
+    fn amount(&self, dimension: &str, carried: &Map<f64>) -> String {
+        amount(carried.get(dimension).copied().unwrap_or(0.0), self.0.units.get(dimension).copied())
+    }
+
+    /// What it carries, how long that takes, and what it gives up.
+    fn write_figures(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (plan, all) = (self.0, self.0.carried());
+        let sizes: Vec<_> = all.keys().map(|it| format!("{} of {}", self.amount(it, &all), name(it))).collect();
+        let parks = plan.moves().any(|step| step.reason == Reason::Park);
+        if !sizes.is_empty() {
+            writeln!(f, "It carries {}{}.", sizes.join(", "), if parks { ", parking included" } else { "" })?;
+        }
+        if let Some(timing) = plan.timing.as_ref().filter(|_| !plan.waves.is_empty()) {
+            write!(f, "It takes {} if each move starts as soon as it may.", duration(timing.seconds))?;
+            if let Some(link) = &timing.bottleneck {
+                write!(
+                    f,
+                    " No order takes less than {}, because of {}.",
+                    duration(timing.least_seconds),
+                    bottleneck(link)
+                )?;
+            }
+            writeln!(f)?;
+        }
+        for CutBack { goal, start, reached, wanted, .. } in plan.cut_back.iter().take(MOST_FAULTS) {
+            let share = Some((start - reached) / (start - wanted)).filter(|share| (0.0..1.0).contains(share));
+            let share = share.map_or(String::new(), |share| format!(", which is {} of the gain", percent(share)));
+            let [reached, wanted] = [reached, wanted].map(|&value| number(value));
+            writeln!(
+                f,
+                "Cut back: {} could be {wanted}, but no safe order was found. It ends at {reached}{share}.",
+                name(goal)
+            )?;
+        }
+        Ok(())
+    }
+
+    /// What has become of the plan that this one resumes.
+    fn write_resumed(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let those = |state| self.0.resumed.iter().filter(move |step| step.state == state);
+        let states = [MoveState::Done, MoveState::InFlight, MoveState::Failed, MoveState::Safe, MoveState::Dropped];
+        let words = states.into_iter().zip(["done", "in flight", "failed", "still safe", "dropped"]);
+        let counts: Vec<_> =
+            words.map(|(state, word)| format!("{} {word}", number(those(state).count() as f64))).collect();
+        writeln!(f, "Of the earlier plan's {}: {}.", counted(self.0.resumed.len(), "move"), counts.join(", "))?;
+        for step in those(MoveState::Failed).take(MOST_FAULTS) {
+            let is_out = self.0.ruled_out.get(&step.object).is_some_and(|banned| banned.contains(&step.to));
+            let (object, from, to) = (name(&step.object), origin(&step.from), name(&step.to));
+            writeln!(f, "  {}: {object} from {from} to {to}", if is_out { "ruled out" } else { "failed" })?;
+        }
+        write_more(f, those(MoveState::Failed).count())?;
+        writeln!(f)
+    }
+}
+
+/// Such as `what leaves h7 (rate disk=100MB)`.
+fn bottleneck(Bottleneck { limit, item, direction, .. }: &Bottleneck) -> String {
+    let what = match (item, direction.as_deref()) {
+        (Some(item), Some("in")) => format!("what arrives at {}", name(item)),
+        (Some(item), Some(_)) => format!("what leaves {}", name(item)),
+        (Some(group), None) => format!("the moves of {}", name(group)),
+        (None, _) => "all that moves".into(),
+    };
+    format!("{what} ({})", name(limit))
 }
 
 impl fmt::Display for PlanSummary<'_> {
@@ -51,7 +130,10 @@ impl fmt::Display for PlanSummary<'_> {
         let (moves, blocked) = (self.0.moves().count(), &self.0.blocked);
         let size = format!("{} in {}", counted(moves, "move"), counted(self.0.waves.len(), "wave"));
         let warning = self.0.warning();
-        match (moves, blocked.len()) {
+        if !self.0.resumed.is_empty() {
+            self.write_resumed(f)?;
+        }
+        match (moves, blocked.len() + self.0.unlisted_blocked) {
             (0, 0) if warning.is_some() => writeln!(f, "Plan: no moves.")?,
             (_, 0) if warning.is_some() => writeln!(f, "Plan: {size}.")?,
             (0, 0) => writeln!(f, "Complete plan: nothing has to move.")?,
@@ -61,14 +143,18 @@ impl fmt::Display for PlanSummary<'_> {
                 writeln!(f, "Partial plan: {size}. No safe order was found for {} more.", number(left as f64))?
             }
         }
+        self.write_figures(f)?;
         text::table(f, &if moves <= MOST_LINES { self.move_rows() } else { self.wave_rows() })?;
         if !blocked.is_empty() {
             writeln!(f, "\nBlocked:")?;
         }
-        for Blocked { object, from, to, row, in_flight, .. } in blocked.iter().take(MOST_FAULTS) {
+        for step @ Blocked { object, from, to, row, in_flight, .. } in blocked.iter().take(MOST_FAULTS) {
             writeln!(f, "  {} from {} to {}", name(object), origin(from), name(to))?;
             let when = if *in_flight { "while it moves" } else { "once it has moved" };
-            writeln!(f, "    {}, {when}: {}", name(&row.constraint), describe(row))?;
+            match step.is_out_of_time() {
+                true => writeln!(f, "    the time limit was reached")?,
+                false => writeln!(f, "    {}, {when}: {}", name(&row.constraint), describe(row))?,
+            }
         }
         write_more(f, blocked.len())?;
         self.0.ending.iter().try_for_each(|ending| write_ending(f, ending))?;

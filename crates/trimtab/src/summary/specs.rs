@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use trimtab_model::{Constraint, Goal, Policy, Score, Violation};
+use trimtab_model::{Constraint, Goal, Policy, Score, Violation, amounts};
 
 use super::Summary;
-use super::text::{name, number, pair};
+use super::text::{name, number};
 
 /// The most constraints, and the most goals, that are listed.
 const MOST_SPECS: usize = 30;
@@ -100,7 +100,7 @@ impl Summary<'_> {
 /// Such as `web on rack0: 2, over the limit of 1`.
 pub(super) fn describe(row: &Violation) -> String {
     let place: Vec<_> = [&row.object, &row.group, &row.item].into_iter().flatten().map(|part| name(part)).collect();
-    let (load, limit) = pair(row.load, row.limit);
+    let (load, limit) = amounts(row.load, row.limit, row.unit);
     let fault = format!("{load}, {} the limit of {limit}", if row.load < row.limit { "under" } else { "over" });
     format!("{}: {fault}", if place.is_empty() { "in all".into() } else { place.join(" on ") })
 }

@@ -52,7 +52,7 @@ fn a_plan_that_ends_with_a_rule_broken_says_so_everywhere() {
     assert_eq!(
         text(&folder, "plan.csv"),
         format!(
-            "wave,object,from,to,reason,spec,warning\n1,s0.0,h0,h1,drain,drain,{cell}\n1,s0.1,h0,h1,drain,drain,{cell}\n"
+            "wave,object,from,to,reason,spec,id,after,step,warning\n1,s0.0,h0,h1,drain,drain,1,,,{cell}\n1,s0.1,h0,h1,drain,drain,2,,,{cell}\n"
         )
     );
     folder.run("report p.json s.json --plan plan.json -o page.html").assert_refused(0, warning);
@@ -64,8 +64,11 @@ fn a_partial_plan_says_so_even_in_a_csv_file_without_moves() {
     for words in ["plan p.json s.json -o plan.json", "plan p.json s.json -o plan.csv", "replay p.json plan.json"] {
         assert_ends(folder.run(words), 5, &format!("Not done. {warning}"));
     }
-    assert_eq!(text(&folder, "plan.csv"), format!("wave,object,from,to,reason,spec,warning\n,,,,,,\"{warning}\"\n"));
-    folder.run("replay p.json plan.csv").assert_refused(2, "plan.csv: a plan is read only as JSON");
+    assert_eq!(
+        text(&folder, "plan.csv"),
+        format!("wave,object,from,to,reason,spec,id,after,step,warning\n,,,,,,,,,\"{warning}\"\n")
+    );
+    assert_ends(folder.run("replay p.json plan.csv"), 5, &format!("Not done. {warning}"));
 }
 
 #[test]

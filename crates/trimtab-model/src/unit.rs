@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use trimtab_model::suggest::quoted;
+use crate::suggest::quoted;
 
 /// What a number counts, such as `GB`, `MiB`, `millicores` or `%`. It is parsed from its name.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,22 +30,37 @@ const BIT: f64 = WHOLE / 8.0;
 impl Unit {
     /// A byte.
     pub const BYTE: Self = Self { kind: Kind::Size, factor: WHOLE };
-    pub(crate) const ONE: Self = Self { kind: Kind::Plain, factor: WHOLE };
-    pub(crate) const CORE: Self = Self { kind: Kind::Processor, factor: WHOLE };
-    pub(crate) const MILLICORE: Self = Self { kind: Kind::Processor, factor: 1.0 };
-    pub(crate) const PERCENT: Self = Self { kind: Kind::Share, factor: WHOLE / 100.0 };
+
+    #[doc(hidden)]
+    pub const ONE: Self = Self { kind: Kind::Plain, factor: WHOLE };
+
+    #[doc(hidden)]
+    pub const CORE: Self = Self { kind: Kind::Processor, factor: WHOLE };
+
+    #[doc(hidden)]
+    pub const MILLICORE: Self = Self { kind: Kind::Processor, factor: 1.0 };
+
+    #[doc(hidden)]
+    pub const PERCENT: Self = Self { kind: Kind::Share, factor: WHOLE / 100.0 };
 
     /// Whether it is some number of bytes or bits.
     pub fn is_size(self) -> bool {
         self.kind == Kind::Size
     }
 
-    pub(super) fn counts_bits(self) -> bool {
+    #[doc(hidden)]
+    pub fn counts_bits(self) -> bool {
         self.to_string().ends_with("bit")
     }
 
-    pub(super) fn is_processor(self) -> bool {
+    #[doc(hidden)]
+    pub fn is_processor(self) -> bool {
         self.kind == Kind::Processor
+    }
+
+    /// Whether it is a power of 1,024 bytes, as `MiB` is.
+    pub fn is_binary(self) -> bool {
+        self.to_string().contains("iB")
     }
 
     /// Whether amounts in the two can be compared. A prefix alone may count bytes.
@@ -55,13 +70,15 @@ impl Unit {
     }
 
     /// A byte, a core or a whole.
-    pub(crate) fn base(self) -> Self {
+    #[doc(hidden)]
+    pub fn base(self) -> Self {
         Self { factor: WHOLE, ..self }
     }
 
     /// The unit that is so many prefixes below it, as `MiB` is two below `TiB`.
-    pub(super) fn lowered(self, prefixes: usize) -> Option<Self> {
-        let step: f64 = if self.to_string().contains("iB") { 1024.0 } else { 1000.0 };
+    #[doc(hidden)]
+    pub fn lowered(self, prefixes: usize) -> Option<Self> {
+        let step: f64 = if self.is_binary() { 1024.0 } else { 1000.0 };
         let lower = Self { factor: self.factor / step.powi(i32::try_from(prefixes).ok()?), ..self };
         (lower.to_string().parse() == Ok(lower)).then_some(lower)
     }
@@ -75,7 +92,8 @@ impl Unit {
         }
     }
 
-    pub(super) fn named(name: &str) -> Option<Self> {
+    #[doc(hidden)]
+    pub fn named(name: &str) -> Option<Self> {
         let lower = in_english(name.to_lowercase());
         let unit = |kind, factor| Some(Self { kind, factor });
         match lower.as_str() {
@@ -116,7 +134,8 @@ fn in_english(name: String) -> String {
 }
 
 /// Makes 1.1 TB exactly 1,100 GB.
-pub(super) fn without_dust(value: f64) -> f64 {
+#[doc(hidden)]
+pub fn without_dust(value: f64) -> f64 {
     let mut near = [1.0, 1e9].into_iter().map(|scale| (value * scale).round() / scale);
     near.find(|near| (near - value).abs() <= 2.0 * f64::EPSILON * value.abs()).unwrap_or(value)
 }
