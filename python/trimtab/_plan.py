@@ -125,7 +125,7 @@ class Plan:
 
     @cached_property
     def cut_back(self) -> Table:
-        """Each `goal` that falls short for want of a safe order: its `start`, what is `reached` and what was `wanted`."""
+        """Each `goal` that no safe order reaches in full: its `start`, what is `reached` and what was `wanted`."""
         columns = {"goal": str, "start": float, "reached": float, "wanted": float}
         return Table._of_rows(self._data.get("cutBack", []), columns)
 

@@ -144,7 +144,7 @@ impl Stages<'_> {
         let score = Values::new(self.graph, &schedule.end).assess();
         let is_first = self.best.moves() == 0 && (!self.reached.feasible || schedule.end == outcome.assignment);
         // A long detour is not worth a gain in a later position only, which is often that fewer objects move.
-        let leading = |it: &Assessment| (it.feasible, it.unplaced, it.unmended, it.objective.first().copied());
+        let leading = |it: &Assessment| (it.feasible, it.objective[..=self.graph.first_position()].to_vec());
         let is_detour = base.moves() > 0 && 10 * schedule.moves() > 11 * base.moves();
         let has_gained =
             score.compare(&self.reached).is_lt() && !(is_detour && leading(&score) == leading(&self.reached));

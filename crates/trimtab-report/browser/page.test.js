@@ -66,7 +66,15 @@ const plan = { waves: [{ moves: [makeRoom] }, { moves: [drain] }] };
 test("the figures are those that can be worked out by hand", () =>
   withReport({ problem, solution, plan }, async (page) => {
     assert.deepEqual(await texts(page, ".verdict strong"), ["Feasible", "Safe plan"]);
-    assert.deepEqual(await texts(page, ".tile .value"), ["11", "not known", "60% → 100% → 100%", "2", "2", "1 → 0", "3 → 2"]);
+    assert.deepEqual(await texts(page, ".tile .value"), [
+      "11",
+      "not known",
+      "60% → 100% → 100%",
+      "2",
+      "2",
+      "1 → 0",
+      "3 → 2",
+    ]);
     includes((await texts(page, ".tile"))[2], "old before, right during, right after");
     const bars = (title) => texts(page, `.chart:has(h3:has-text("${title}")) .bars > div`);
     assert.deepEqual(await bars("disk by host"), ["old 60% → 0%", "left 50% → 60%", "right 50% → 100%"]);
@@ -95,18 +103,18 @@ test("a timed plan that parks shows all that is copied, its duration and its cou
   Object.entries({ swap, solution }).forEach(([name, value]) => save(`${name}.json`, value));
   const plan = JSON.parse(trimtab("plan", "swap.json", "solution.json", "--rate", "disk=100MB", "--json"));
   return withReport({ problem: swap, solution, plan, hash: "#name=h7" }, async (page) => {
-    // The smaller one moves twice, and no move can overlap another.
-    assert.deepEqual((await texts(page, ".tile .value")).slice(0, 3), ["2.2 TB", "6 h 7 min", "80% → 80% → 80%"]);
+    // `a` moves twice, and no move can overlap another.
+    assert.deepEqual((await texts(page, ".tile .value")).slice(0, 3), ["2.3 TB", "6 h 23 min", "80% → 80% → 80%"]);
     includes((await texts(page, ".verdict"))[0], "512 MiB against a limit of 0 B");
     assert.ok(!(await page.locator("main").innerText()).includes("∞"));
-    assert.deepEqual(await rows(page, "Moves"), ["2 a h7 h70 requested 800 GB", "3 b spare h7 requested 700 GB"]);
+    assert.deepEqual(await rows(page, "Moves"), ["1 a h7 spare park 800 GB", "2 b h70 h7 requested 700 GB"]);
     await page.getByRole("spinbutton", { name: "Wave" }).fill("3");
     assert.ok(page.url().endsWith("#wave=3&name=h7"));
     await page.getByRole("application", { name: "The plan over time" }).press("End");
-    includes((await texts(page, "#moves .readout"))[0], "By 6 h 7 min: 100% done, with h70 the fullest at 80%");
+    includes((await texts(page, "#moves .readout"))[0], "By 6 h 23 min: 100% done, with spare the fullest at 80%");
     await find(page, "spare");
-    assert.deepEqual(await rows(page, "In the plan"), ["1 b h70 spare park 700 GB", "3 b spare h7 requested 700 GB"]);
-    assert.deepEqual(await rows(page, "Parked here"), ["b h70 h7 700 GB"]);
+    assert.deepEqual(await rows(page, "In the plan"), ["1 a h7 spare park 800 GB", "3 a spare h70 requested 800 GB"]);
+    assert.deepEqual(await rows(page, "Parked here"), ["a h7 h70 800 GB"]);
     await page.keyboard.press("Escape");
     assert.ok(page.url().endsWith("#wave=3&name=h7"));
     await page.keyboard.type("/gone\n");

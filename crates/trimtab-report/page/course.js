@@ -35,7 +35,8 @@ function courseCard() {
   const isTimed = plan.ends != null;
   const count = isTimed ? plan.spans : plan.waves.length;
   const fullest = peaks && (isTimed ? peaks.spans : peaks.waves);
-  const weights = size && copied(size) > 0 ? allMoves().map((move) => size.values[move.object]) : allMoves().map(() => 1);
+  const weights =
+    size && copied(size) > 0 ? allMoves().map((move) => size.values[move.object]) : allMoves().map(() => 1);
   const done = range(count).map(() => 0);
   allMoves().forEach((move, at) => (done[isTimed ? plan.ends[at] : move.wave] += weights[at]));
   done.forEach((_, at) => (done[at] += done[at - 1] ?? 0));

@@ -98,7 +98,8 @@ function table(label, columns, items, perPage = 12) {
     ),
   );
   const grid = h("div.scrolls", h("table", { "aria-label": visible(label) }, head, body));
-  const pager = lastPage > 0 && h("div.pager", { onprint: ({ detail }) => show(page, detail) }, position, previous, next);
+  const pager =
+    lastPage > 0 && h("div.pager", { onprint: ({ detail }) => show(page, detail) }, position, previous, next);
   return h("div", grid, pager);
 }
 

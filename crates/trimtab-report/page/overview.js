@@ -29,7 +29,11 @@ function fullestTile({ chart, before, during, after }) {
   const shares = states.map(([, peak]) => percent(shareOf(peak)));
   const named = states.map(([when, [item]]) => [link(scopes[chart.scope], item), ` ${when}`]);
   const earlier = shares.slice(0, -1).map((share) => h("span.was", share, " → "));
-  return tile(`Fullest ${scopes[chart.scope].noun}, of its ${chart.dimension}`, [earlier, shares.at(-1)], joined(named));
+  return tile(
+    `Fullest ${scopes[chart.scope].noun}, of its ${chart.dimension}`,
+    [earlier, shares.at(-1)],
+    joined(named),
+  );
 }
 
 function tiles() {

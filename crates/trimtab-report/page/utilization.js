@@ -98,7 +98,10 @@ function profile(view) {
     h("p.readout", { "aria-live": "polite" }),
   ];
   const picture = plot(
-    ticks(view.low, view.top).map((level) => [+y(level), chart.capacity ? percent(level) : chart.unit ? amount(level, chart.unit, 3) : compact(level)]),
+    ticks(view.low, view.top).map((level) => [
+      +y(level),
+      chart.capacity ? percent(level) : chart.unit ? amount(level, chart.unit, 3) : compact(level),
+    ]),
     [
       [PLOT.left, "fullest", "start"],
       [PLOT.left + span / 2, `${counted(count, scope)}, sorted`],
