@@ -15,6 +15,11 @@ def test_the_executor(run_page):
     assert run_page("docs/plans.md") == 2
 
 
+@pytest.mark.parametrize("page", ["docs/loop.md", "docs/what-if.md"])
+def test_the_controller_and_the_questions(run_page, page):
+    run_page(page)
+
+
 def test_the_readme(run_page):
     run_page("README.md")
 

@@ -20,13 +20,16 @@ from ._assignment import Assignment
 from ._catalogue import backends, catalogue, schema
 from ._entries import Constraint, Goal
 from ._errors import BackendError, Diagnostic, Error, InternalError, Interrupted, InvalidError, UnsupportedError
+from ._explanation import Blocker, Explanation, ObjectExplanation, ProblemExplanation, Remedy
 from ._plan import Plan, Replay, Timing, plan, replay
 from ._problem import Problem
-from ._review import Explanation, Report, explain, report, score, utilization
+from ._review import Report, explain, report, score, utilization
+from ._session import Session, Step
 from ._solution import Score, Solution, Stats
 from ._solve import Progress, resume, solve, solve_and_plan
 from ._stated import AssignmentLike
 from ._table import Table
+from ._what_if import Budget, Budgets, Growth, Loss, Losses, Purchase, what_if
 
 __version__: str = _native.VERSION
 
@@ -34,22 +37,34 @@ __all__ = [
     "Assignment",
     "AssignmentLike",
     "BackendError",
+    "Blocker",
+    "Budget",
+    "Budgets",
     "Constraint",
     "Diagnostic",
     "Error",
     "Explanation",
     "Goal",
+    "Growth",
     "InternalError",
     "Interrupted",
     "InvalidError",
+    "Loss",
+    "Losses",
+    "ObjectExplanation",
     "Plan",
     "Problem",
+    "ProblemExplanation",
     "Progress",
+    "Purchase",
+    "Remedy",
     "Replay",
     "Report",
     "Score",
+    "Session",
     "Solution",
     "Stats",
+    "Step",
     "Table",
     "Timing",
     "UnsupportedError",
@@ -67,6 +82,7 @@ __all__ = [
     "solve_and_plan",
     "specs",
     "utilization",
+    "what_if",
 ]
 
 # Tracebacks and pickles then name the public place, so that the private modules are free to change.

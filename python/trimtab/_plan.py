@@ -212,7 +212,7 @@ def plan(
         time_limit: The seconds after which the moves that are not yet in order are given up as blocked.
     """
     stated_limits = limits(max_in, max_out, max_in_flight, max_per_group, rate, time_limit)
-    return Plan(_native.plan(native(problem), stated(target), stated_limits), problem._ids)
+    return Plan(_native.plan(native(problem), stated(target, problem), stated_limits), problem._ids)
 
 
 def replay(

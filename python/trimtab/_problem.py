@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from . import _arrays, _native
+from . import _arrays, _native, _rows
 from ._arrays import ColumnNames
 from ._assignment import Assignment
 from ._columns import Column
@@ -44,6 +44,8 @@ class Problem:
     dimensions: tuple[str, ...]
     digest: str
     warnings: tuple[Diagnostic, ...]
+    #: Of the frames of objects and of containers that it came from.
+    _layouts = _rows.Layout(), _rows.Layout()
 
     def __init__(self) -> None:
         raise TypeError("make a Problem with Problem.read, from_dict, from_json, from_arrays or from_frames")
@@ -59,6 +61,12 @@ class Problem:
         self.dimensions, self.digest = tuple(outline["dimensions"]), outline["digest"]
         self.warnings = diagnostics(native.warnings)
         return self
+
+    def _like(self, native: _native.Problem) -> Problem:
+        """Another problem of the same fleet."""
+        other = type(self).__new__(type(self))._wrap(native, self._ids, self._policy)
+        other._layouts = self._layouts
+        return other
 
     @classmethod
     def read(cls, path: str | os.PathLike[str], *, strict: bool = False) -> Problem:
@@ -181,7 +189,7 @@ class Problem:
             container_name: What a container is called; by default, `container_id`.
         """
         start = None if assignment is None else _arrays.column_of(objects, assignment or container_id, "objects")
-        return cls.from_arrays(
+        problem = cls.from_arrays(
             objects=_arrays.column_of(objects, object_id, "objects"),
             containers=_arrays.column_of(containers, container_id, "containers"),
             assignment=start,
@@ -196,6 +204,24 @@ class Problem:
             extra=extra,
             strict=strict,
         )
+        place = {} if assignment is None else {problem.container_name: assignment or container_id}
+        problem._layouts = (
+            _rows.Layout.of(objects, {problem.object_name: object_id}, place, object_dimensions, partitions),
+            _rows.Layout.of(containers, {problem.container_name: container_id}, container_dimensions, scopes),
+        )
+        return problem
+
+    @property
+    def constraints(self) -> list[dict[str, Any]]:
+        """Its constraints, as a file has them. Add one with `with_specs(constraints=[*problem.constraints, it])`."""
+        constraints: list[dict[str, Any]] = json.loads(self._native.specs())[0]
+        return constraints
+
+    @property
+    def goals(self) -> list[dict[str, Any]]:
+        """Its goals, in the same way."""
+        goals: list[dict[str, Any]] = json.loads(self._native.specs())[1]
+        return goals
 
     def with_specs(
         self, *, constraints: Constraints | None = None, goals: Goals | None = None, strict: bool = False
@@ -203,15 +229,15 @@ class Problem:
         """The same objects and containers, shared, with these constraints or goals in place of its own."""
         specs = {"constraintPolicy": self._policy, "constraints": constraints, "goals": goals}
         native = self._native.with_specs({key: value for key, value in specs.items() if value is not None}, strict)
-        return type(self).__new__(type(self))._wrap(native, self._ids, self._policy)
+        return self._like(native)
 
     def with_assignment(self, assignment: AssignmentLike) -> Problem:
         """The same problem with its objects where `assignment` has them. Those that it leaves out stay.
 
         A move in progress stays so only while its object is where it was.
         """
-        native = self._native.with_assignment(stated(assignment))
-        return type(self).__new__(type(self))._wrap(native, self._ids, self._policy)
+        native = self._native.with_assignment(stated(assignment, self))
+        return self._like(native)
 
     @cached_property
     def objects(self) -> tuple[Id, ...]:

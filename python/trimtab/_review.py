@@ -5,25 +5,26 @@ from __future__ import annotations
 import html
 import json
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import timedelta
-from typing import Any
+from typing import Any, overload
 
 from . import _native
-from ._ids import TEXT, Ids, name_of
+from ._explanation import Explanation, ObjectExplanation, ProblemExplanation
+from ._ids import TEXT, name_of
 from ._plan import PlanLike, stated_plan
 from ._problem import Problem, native
 from ._record import Name
 from ._solution import Score, Solution
 from ._solve import Event, terms
 from ._stated import AssignmentLike, file_at, seconds, stated
-from ._table import Table, preformatted
+from ._table import Table
 
 
 def score(problem: Problem, assignment: AssignmentLike | None = None) -> Score:
     """Scores an assignment from scratch; by default, the start."""
-    return Score._of(json.loads(native(problem).score(stated(assignment))), problem._ids)
+    return Score._of(json.loads(native(problem).score(stated(assignment, problem))), problem._ids)
 
 
 def utilization(
@@ -38,7 +39,7 @@ def utilization(
     The columns are `scope`, `item`, `dimension`, `load`, `capacity` and `utilization`, which is their ratio. The load
     of a vector is its peak. An item without a capacity of its own has the sum of its containers', or else `None`.
     """
-    items, gauges = _native.utilization(native(problem), stated(assignment), scope or "", dimension)
+    items, gauges = _native.utilization(native(problem), stated(assignment, problem), scope or "", dimension)
     scope = scope or problem.container_name
     loads = [load for _, each, _ in gauges for load in each]
     capacities = [each[at] if each else None for _, _, each in gauges for at in range(len(items))]
@@ -60,58 +61,13 @@ def _share(load: float, capacity: float | None) -> float | None:
     return load / capacity if capacity else load * float("inf")
 
 
-def _with_ids(part: Any, ids: Ids, constraint: str = "") -> Any:
-    """A part of an explanation, with ids for its names. A row belongs to the `constraint` of the part around it."""
-    if isinstance(part, list):
-        return [_with_ids(each, ids, constraint) for each in part]
-    if not isinstance(part, dict):
-        return part
-    constraint = part.get("constraint", constraint)
-
-    def restored(key: str, value: Any) -> Any:
-        match key, value:
-            case "object", str():
-                return ids.objects.id(value)
-            case "at" | "from" | "to" | "container", str():
-                return ids.containers.id(value)
-            case "item" | "group", str():
-                return ids.of_row(constraint, key, value).id(value)
-            case "heldBy" | "examples", list():
-                return ids.objects.ids(value)
-            case "examples", dict():
-                return dict(zip(ids.objects.ids(value), ids.containers.ids(value.values()), strict=True))
-            # The first two have the specs' names as keys, and a patch is for the problem's file.
-            case "goals" | "constraints" | "patch", _:
-                return value
-        return _with_ids(value, ids, constraint)
-
-    return {key: restored(key, value) for key, value in part.items()}
-
-
-class Explanation(Mapping[str, Any]):
-    """An answer from `explain`. It has the keys that `trimtab explain --json` prints. Printed, it is for a person."""
-
-    def __init__(self, told: tuple[str, str], ids: Ids) -> None:
-        self._data: dict[str, Any] = _with_ids(json.loads(told[0]), ids)
-        self._text = told[1].rstrip("\n")
-
-    def __getitem__(self, key: str) -> Any:
-        return self._data[key]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._data)
-
-    def __len__(self) -> int:
-        return len(self._data)
-
-    def __repr__(self) -> str:
-        return self._text
-
-    def _repr_html_(self) -> str:
-        return preformatted(self._text)
-
-
+@overload
 def explain(
+    problem: Problem, assignment: AssignmentLike | None = None, *, object: Name, **options: Any
+) -> ObjectExplanation: ...
+@overload
+def explain(problem: Problem, assignment: AssignmentLike | None = None, **options: Any) -> ProblemExplanation: ...
+def explain(  # type: ignore[misc]
     problem: Problem,
     assignment: AssignmentLike | None = None,
     *,
@@ -132,10 +88,10 @@ def explain(
         raise TypeError("`to` needs an `object`")
     about = None if object is None else (name_of(object), None if to is None else name_of(to))
     limits = terms(time_limit=time_limit, iterations=iterations, seed=seed, threads=threads, cancel=cancel)
-    told, raised = _native.explain(native(problem), stated(assignment), about, limits, limits)
+    told, raised = _native.explain(native(problem), stated(assignment, problem), about, limits, limits)
     if raised is not None:
         raise raised
-    return Explanation(told, problem._ids)
+    return (ProblemExplanation if about is None else ObjectExplanation)(told, problem._ids)
 
 
 @dataclass(frozen=True)
@@ -188,5 +144,5 @@ def report(
         "objects": list(map(name_of, [objects] if isinstance(objects, str | bytes) else objects)),
         "explain_for": seconds("explain_for", explain_for),
     }
-    text, warnings = _native.report(native(problem), stated(assignment), page)
+    text, warnings = _native.report(native(problem), stated(assignment, problem), page)
     return Report(text, tuple(warnings))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import timedelta
@@ -54,6 +55,7 @@ class Terms(TypedDict):
     seed: int
     threads: int | None
     max_moves: int | None
+    min_gain: float | None
     until_converged: bool
     start: Any
     previous: Any
@@ -73,12 +75,16 @@ def terms(
     previous: AssignmentLike | None = None,
     callback: Callable[[Progress], object] | None = None,
     cancel: Event | None = None,
+    min_gain: float | None = None,
 ) -> Terms:
     """Checks the arguments of `solve`."""
     if not isinstance(backend, str):
         raise TypeError(f"backend must be a name, such as 'auto', not {backend!r}")
     if callback is not None and not callable(callback):
         raise TypeError(f"callback must be a function, not {callback!r}")
+
+    if min_gain is not None and not 0 <= min_gain < math.inf:
+        raise ValueError(f"min_gain must be a number from 0 up, not {min_gain!r}")
 
     def listener(at: float, count: int, holds: bool, out: float, levels: list[float], bound: list[float] | None) -> Any:
         return callback and callback(Progress(at, count, holds, out, tuple(levels), tuple(bound or ())))
@@ -90,6 +96,7 @@ def terms(
         seed=whole("seed", seed) or 0,
         threads=whole("threads", threads, least=1, most=_MOST_THREADS),
         max_moves=whole("max_moves", max_moves),
+        min_gain=min_gain,
         until_converged=bool(until_converged),
         start=stated(start),
         previous=stated(previous),
@@ -121,6 +128,7 @@ def solve(
     until_converged: bool = False,
     start: AssignmentLike | None = None,
     previous: AssignmentLike | None = None,
+    min_gain: float | None = None,
     callback: Callable[[Progress], object] | None = None,
     cancel: Event | None = None,
 ) -> Solution:
@@ -140,6 +148,7 @@ def solve(
         until_converged: Whether to stop at convergence even under a limit, which is then only a cap.
         start: Where the search begins. Moves and policies are still judged from the problem's own start.
         previous: An earlier answer to keep to, unless a change gains enough. Its problem may have changed since.
+        min_gain: What a move must lower the objective by. With `previous` it has a measured default, and otherwise 0.
         callback: Called on this thread with the latest `Progress`. If it returns `True`, the search stops. If it
             raises, the search stops and the exception is passed on.
         cancel: An event that stops the search when another thread sets it.
@@ -149,7 +158,7 @@ def solve(
         UnsupportedError: If the backend is not in this build, or cannot express the problem.
     """
     limited = (time_limit, iterations, seed, threads, max_moves, until_converged)
-    return _search(problem, terms(backend, *limited, start, previous, callback, cancel), None)[0]
+    return _search(problem, terms(backend, *limited, start, previous, callback, cancel, min_gain), None)[0]
 
 
 def solve_and_plan(
@@ -169,6 +178,7 @@ def solve_and_plan(
     until_converged: bool = False,
     start: AssignmentLike | None = None,
     previous: AssignmentLike | None = None,
+    min_gain: float | None = None,
     callback: Callable[[Progress], object] | None = None,
     cancel: Event | None = None,
 ) -> tuple[Solution, Plan]:
@@ -177,7 +187,7 @@ def solve_and_plan(
     It takes the limits of `plan` and the options of `solve`. The time limit covers both.
     """
     limited = (time_limit, iterations, seed, threads, max_moves, until_converged)
-    stated_terms = terms(backend, *limited, start, previous, callback, cancel)
+    stated_terms = terms(backend, *limited, start, previous, callback, cancel, min_gain)
     solution, plan = _search(problem, stated_terms, limits(max_in, max_out, max_in_flight, max_per_group, rate))
     assert plan is not None
     return solution, plan

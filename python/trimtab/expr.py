@@ -40,6 +40,7 @@ __all__ = [
     "square",
     "stayed",
     "step",
+    "table",
     "without",
 ]
 
@@ -91,6 +92,7 @@ class Expr(GoalLike, _Formula):
 
     # NumPy's numbers then leave the operators to this class.
     __array_ufunc__ = None
+    __pandas_priority__ = 5000
 
     def __init__(self, text: str, binding: int = _ATOM) -> None:
         super().__init__(text)
@@ -203,6 +205,8 @@ def _number(number: SupportsFloat) -> str:
 
 
 def _expr(operand: _Operand) -> Expr:
+    if axis := getattr(getattr(operand, "index", None), "name", None):
+        return table(axis, operand)
     return operand if isinstance(operand, Expr) else Expr(_number(operand))
 
 
@@ -269,6 +273,12 @@ def during(dimension: str, scope: _Axis | None = None, partition: _Axis | None =
 def capacity(dimension: str, scope: _Axis) -> Expr:
     """Each item's own capacity, or 1 if it has none."""
     return _lookup("capacity", dimension, scope)
+
+
+def table(axis: _Axis, numbers: Any, default: float | None = None) -> Expr:
+    """A number for each item or group, from a dict or a pandas series. A series with a named index needs no call."""
+    entries = [f"{_name(name)}: {_number(number)}" for name, number in numbers.items()]
+    return Expr(f"table({', '.join([_axis(axis), *entries, *([] if default is None else [_number(default)])])})")
 
 
 def initial(x: Expr) -> Expr:

@@ -52,6 +52,7 @@ pub(super) fn rows() -> Vec<Row> {
                 "max(max(load(cpu, host) / capacity(cpu, host), load(memory, host) / capacity(memory, host)))",
             )
         }),
+        constraint("failoverCapacitySpec", "any rack fails", |_| FailoverCapacitySpec::new("rack", "memory")),
         goal("largeShardSpec", "room for the largest task of one host", |base| {
             LargeShardSpec::new("host", "memory", &base.fleet.hosts[0])
         }),

@@ -57,7 +57,7 @@ fn arm(draw: &mut Draw, subject: &Subject<'_>, kind: &str, is_constraint: bool) 
         }
         "maximizeAllocationSpec" | "minimizeMovementSpec" | "minimizeNthLargestUtilizationSpec" => json!({}),
         "minimizeSquaresSpec" | "moveGroupSpec" | "rasRebalancingMovementSpec" | "sumOfMaxSpec" => json!({}),
-        "throttlingSpec" | "utilIncreaseCostSpec" => json!({}),
+        "failoverCapacitySpec" | "throttlingSpec" | "utilIncreaseCostSpec" => json!({}),
         "aggregatedGroupSpec" => {
             json!({"contributions": maybe(draw, |draw| some(draw, items, |draw| limit(draw, hosts, groups)))})
         }

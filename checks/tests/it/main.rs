@@ -12,5 +12,6 @@ mod large;
 mod pieces;
 mod placing;
 mod search;
+mod sessions;
 mod steering;
 mod units;

@@ -21,6 +21,6 @@ pub use answers::{
     Blocker, Change, ContainerExplanation, ObjectExplanation, Obstacle, ProvedBy, Row, RowState, Standing, Tally,
     Verdict, Way,
 };
-pub use counting::is_infeasible;
+pub use counting::{cannot_all_be_placed, is_infeasible};
 pub use explainer::Explainer;
 pub use findings::{Binding, Cause, Explanation, Operation, Remedy, Shortage};

@@ -60,6 +60,10 @@ pub struct Kind {
     pub member: bool,
     /// Whether it is here only so that Rebalancer's models carry over. A new model has better choices.
     pub carried_over: bool,
+    /// Whether it sees objects only through summed sizes, whole groups and the names in it. A session can then search
+    /// in windows.
+    #[doc(hidden)]
+    pub additive: bool,
     /// Its struct.
     pub record: &'static RecordInfo,
     pub(crate) default: fn() -> Spec,

@@ -15,6 +15,8 @@ mod entries;
 mod growth;
 mod ids;
 pub mod limits;
+#[doc(hidden)]
+pub mod live;
 mod measure;
 mod name;
 mod names;

@@ -21,7 +21,7 @@ pub struct Problem {
     pub(crate) shorthands: Arc<Shorthands>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Tables {
     pub object_name: Name,
     pub container_name: Name,
@@ -32,6 +32,8 @@ pub(crate) struct Tables {
     pub given: Arc<[ContainerId]>,
     /// The objects from this one on are unassigned.
     pub first_unassigned: usize,
+    /// How many objects each stands for, if that is not 1 for all.
+    pub weights: Option<Arc<[f64]>>,
     pub placement: Placement,
     /// The container scope is first.
     pub scopes: Map<Arc<Scope>>,
@@ -108,6 +110,12 @@ impl Problem {
     /// The objects that are given without a container. They have the highest numbers.
     pub fn unassigned(&self) -> impl ExactSizeIterator<Item = ObjectId> + Clone + use<> {
         (self.tables.first_unassigned as u32..self.objects().len() as u32).map(ObjectId)
+    }
+
+    /// How many objects each one stands for, in a window on a larger problem.
+    #[doc(hidden)]
+    pub fn weights(&self) -> Option<&Arc<[f64]>> {
+        self.tables.weights.as_ref()
     }
 
     /// How the unassigned objects are to be placed, as it was stated.

@@ -131,6 +131,8 @@ pub struct Solution {
     pub bound: Vec<f64>,
     /// The limit on moves that the run had. The status and the bound speak only of assignments within it.
     pub max_moves: Option<usize>,
+    /// What a move had to gain, if the run asked for any gain.
+    pub min_gain: Option<f64>,
     /// If the run kept to an earlier answer, how well.
     pub previous: Option<Kept>,
     /// What the run cost.
@@ -157,6 +159,7 @@ impl Solution {
             final_score: Score::default(),
             bound: Vec::new(),
             max_moves: None,
+            min_gain: None,
             previous: None,
             stats: Stats::default(),
             objects: problem.objects().clone(),

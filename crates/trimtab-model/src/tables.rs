@@ -197,7 +197,7 @@ impl Capacities {
 }
 
 /// Capacities as they were written: a problem may have many tables that are little more than a default.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct CapacityTable {
     pub default: Option<f64>,
     pub listed: Vec<(u32, f64)>,

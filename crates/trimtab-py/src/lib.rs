@@ -15,7 +15,9 @@ mod problem;
 mod review;
 mod roster;
 mod search;
+mod session;
 mod solution;
+mod what_if;
 
 use pyo3::prelude::*;
 
@@ -38,7 +40,9 @@ mod _native {
         problem::Problem,
         review::{plan, plan_csv, replay, report, utilization},
         search::{explain, resume, solve},
+        session::{Session, Step},
         solution::{summarize, write_solution},
+        what_if::what_if,
     };
 
     #[pymodule_export]

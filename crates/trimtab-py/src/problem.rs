@@ -32,7 +32,7 @@ pub struct Problem {
 
 impl Problem {
     /// `place` gives errors their lines in a file. Under `strict`, warnings are errors.
-    fn check(roster: Roster, strict: bool, place: impl Fn(Invalid) -> Invalid) -> Result<Self> {
+    pub fn check(roster: Roster, strict: bool, place: impl Fn(Invalid) -> Invalid) -> Result<Self> {
         let checked = thread::scope(|scope| {
             // Any solution needs the digest, which is kept once it is known. Another core is idle now, and not later.
             scope.spawn(|| roster.problem.digest());
@@ -62,23 +62,30 @@ impl Problem {
         };
         graph.constraints().iter().map(of_constraint).collect()
     }
+}
 
-    /// `specs` is a JSON map with `constraintPolicy`, and `constraints` or `goals` or both.
-    fn respecify(&self, specs: &[u8]) -> Result<trimtab::Problem> {
-        let (problem, specs) = (&self.roster.problem, part::entries(specs)?);
-        let read_with = |tables: &[u8]| {
-            let mut document = part::entries(tables)?;
-            document.extend(specs.clone());
-            Part::map(document.iter().map(|(key, json)| (&**key, Part::Json(json)))).into_problem()
-        };
-        // Only a selector needs the tables, and reading them again takes as long as reading a file.
-        let stated = match read_with(br#"{"assignment": {}}"#) {
-            Ok(stated) if stated.warnings().is_empty() => stated,
-            _ => read_with(&serde_json::to_vec(&problem.with_specs(Vec::new(), Vec::new())?)?)?,
-        };
-        let owner = |key: &str| if specs.contains_key(key) { &stated } else { problem };
-        Ok(problem.with_specs(owner("constraints").constraints().to_vec(), owner("goals").goals().to_vec())?)
-    }
+/// `specs` is a JSON map with `constraintPolicy`, and `constraints` or `goals` or both.
+fn respecified(problem: &trimtab::Problem, specs: &[u8]) -> Result<trimtab::Problem> {
+    let specs = part::entries(specs)?;
+    let read_with = |tables: &[u8]| {
+        let mut document = part::entries(tables)?;
+        document.extend(specs.clone());
+        Part::map(document.iter().map(|(key, json)| (&**key, Part::Json(json)))).into_problem()
+    };
+    // Only a selector needs the tables, and reading them again takes as long as reading a file.
+    let stated = match read_with(br#"{"assignment": {}}"#) {
+        Ok(stated) if stated.warnings().is_empty() => stated,
+        _ => read_with(&serde_json::to_vec(&problem.with_specs(Vec::new(), Vec::new())?)?)?,
+    };
+    let owner = |key: &str| if specs.contains_key(key) { &stated } else { problem };
+    Ok(problem.with_specs(owner("constraints").constraints().to_vec(), owner("goals").goals().to_vec())?)
+}
+
+/// The problem with the `constraints` and `goals` of such a map after its own.
+pub fn with_more_specs(problem: &trimtab::Problem, specs: &[u8]) -> Result<trimtab::Problem> {
+    let more = respecified(problem, specs)?;
+    let (constraints, goals) = ([problem.constraints(), more.constraints()], [problem.goals(), more.goals()]);
+    Ok(problem.with_specs(constraints.concat(), goals.concat())?)
 }
 
 #[pymethods]
@@ -109,7 +116,7 @@ impl Problem {
     fn with_specs(&self, specs: &Bound<'_, PyAny>, strict: bool) -> PyResult<Self> {
         let (this, json) = (self.clone(), encode(specs)?);
         interruptible(specs.py(), move || {
-            Self::check(this.roster.with_problem(this.respecify(&json)?), strict, |it| it)
+            Self::check(this.roster.with_problem(respecified(&this.roster.problem, &json)?), strict, |it| it)
         })
     }
 
@@ -141,6 +148,11 @@ impl Problem {
             "digest": problem.digest(),
         });
         outline.to_string()
+    }
+
+    /// The constraints and the goals, as a file has them.
+    fn specs(&self, py: Python<'_>) -> PyResult<String> {
+        detached(py, || Ok(serde_json::to_string(&(self.roster.problem.constraints(), self.roster.problem.goals()))?))
     }
 
     fn containers<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {

@@ -27,6 +27,7 @@ pub struct Terms {
     seed: u64,
     threads: Option<usize>,
     max_moves: Option<usize>,
+    min_gain: Option<f64>,
     until_converged: bool,
     start: Option<Stated>,
     previous: Option<Stated>,
@@ -49,6 +50,7 @@ impl Terms {
         options = self.iterations.into_iter().fold(options, Options::with_iterations);
         options = self.threads.into_iter().fold(options, Options::with_threads);
         options = self.max_moves.into_iter().fold(options, Options::with_max_moves);
+        options = self.min_gain.into_iter().fold(options, Options::with_min_gain);
         Ok(if self.until_converged { options.with_until_converged() } else { options })
     }
 }
@@ -67,7 +69,7 @@ pub struct Watcher<'py> {
 type Latest = Mutex<Option<(f64, Progress)>>;
 
 /// A result, and the exception that cut its search short. Python raises that once it has wrapped the result.
-type Watched<T> = (T, Option<Py<PyBaseException>>);
+pub type Watched<T> = (T, Option<Py<PyBaseException>>);
 
 impl Watcher<'_> {
     fn is_cancelled(&self) -> PyResult<bool> {
@@ -82,7 +84,7 @@ impl Watcher<'_> {
         Ok(listener.call1(fields)?.extract().unwrap_or(false))
     }
 
-    fn run<T: Send + 'static>(
+    pub fn run<T: Send + 'static>(
         &self,
         py: Python<'_>,
         (problem, terms): (&Problem, Terms),
@@ -152,6 +154,10 @@ pub fn resume(
     })
 }
 
+pub fn told(answer: impl Serialize + Display) -> Result<Told> {
+    Ok((serde_json::to_string(&answer)?, answer.to_string()))
+}
+
 /// `about` is an object, and perhaps a container that it is not in.
 #[pyfunction]
 pub fn explain(
@@ -162,9 +168,6 @@ pub fn explain(
     #[pyo3(from_py_with = fields)] terms: Terms,
     watcher: Watcher<'_>,
 ) -> PyResult<Watched<Told>> {
-    fn told(explanation: impl Serialize + Display) -> Result<Told> {
-        Ok((serde_json::to_string(&explanation)?, explanation.to_string()))
-    }
     watcher.run(py, (problem, terms), |problem, options| {
         let places = problem.resolve(assignment)?;
         match about {

@@ -27,6 +27,8 @@ pub fn facts(solution: &Solution) -> Result<String> {
         #[serde(skip_serializing_if = "Option::is_none")]
         max_moves: Option<usize>,
         #[serde(skip_serializing_if = "Option::is_none")]
+        min_gain: Option<f64>,
+        #[serde(skip_serializing_if = "Option::is_none")]
         previous: Option<Kept>,
         stats: &'a Stats,
     }
@@ -39,6 +41,7 @@ pub fn facts(solution: &Solution) -> Result<String> {
         r#final: &solution.final_score,
         bound: &solution.bound,
         max_moves: solution.max_moves,
+        min_gain: solution.min_gain,
         previous: solution.previous,
         stats: &solution.stats,
     })?)
@@ -51,6 +54,7 @@ struct Unread {
     initial: ScoreFacts,
     r#final: ScoreFacts,
     max_moves: Option<usize>,
+    min_gain: Option<f64>,
     previous: Option<KeptFacts>,
 }
 
@@ -127,6 +131,7 @@ fn joined(assignment: &Assignment, facts: &str) -> Result<Solution> {
         (read.backend.unwrap_or_default(), read.problem_digest.unwrap_or_default());
     (solution.bound, solution.stats) = (read.bound, read.stats.unwrap_or_default());
     (solution.initial_score, solution.final_score) = (unread.initial.into(), unread.r#final.into());
+    solution.min_gain = unread.min_gain;
     (solution.max_moves, solution.previous) = (unread.max_moves, unread.previous.map(Kept::from));
     Ok(solution)
 }

@@ -70,6 +70,11 @@ function tiles() {
   );
 }
 
+function findingCard({ question, answer, rows: [headings, ...rows] }) {
+  const columns = headings?.map((heading, at) => column(heading, (row) => row[at]));
+  return h("div.card", h("h2", question), h("p", answer), columns && table(question, columns, rows));
+}
+
 function overview(title) {
   const others = [...scopes, ...partitions].slice(0, 6).map((kind) => counted(kind.names.length, kind));
   return h(
@@ -77,6 +82,7 @@ function overview(title) {
     { id: "overview" },
     h("h1", title),
     h("p.muted", joined([counted(allObjects.length, objects), ...others], " · "), !isChange && " · nothing moves"),
+    report.findings.map(findingCard),
     verdicts(),
     tiles(),
   );

@@ -17,7 +17,7 @@ mod why;
 use std::fmt;
 
 pub use loads::{Gauge, gauges};
-pub use options::ReportOptions;
+pub use options::{Finding, ReportOptions};
 use serde::Serialize;
 use trimtab_backend::check_shape;
 use trimtab_ir::{Graph, Values};
@@ -39,6 +39,7 @@ struct Front<'a> {
     version: &'static str,
     digest: String,
     warnings: Vec<String>,
+    findings: &'a [Finding],
     fleet: fleet::Fleet<'a>,
     scores: scores::Scores<'a>,
     loads: loads::Loads<'a>,
@@ -82,6 +83,7 @@ impl Report {
             title: options.title.as_deref(),
             version: env!("CARGO_PKG_VERSION"),
             digest: problem.digest(),
+            findings: &options.findings,
             fleet: fleet::of(&change, &mut warnings),
             loads: loads::of(&change, &mut warnings)?,
             graph: nodes::of(&change),

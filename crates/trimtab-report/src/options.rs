@@ -14,13 +14,22 @@ pub struct ReportOptions {
     pub(crate) plan: Option<Plan>,
     pub(crate) objects: Vec<ObjectId>,
     pub(crate) time_limit: Duration,
+    pub(crate) findings: Vec<Finding>,
     pub(crate) warnings: Vec<String>,
 }
 
 impl Default for ReportOptions {
     fn default() -> Self {
         let time_limit = Duration::from_secs(5);
-        Self { title: None, provenance: None, plan: None, objects: Vec::new(), time_limit, warnings: Vec::new() }
+        Self {
+            title: None,
+            provenance: None,
+            plan: None,
+            objects: Vec::new(),
+            time_limit,
+            findings: Vec::new(),
+            warnings: Vec::new(),
+        }
     }
 }
 
@@ -51,9 +60,34 @@ impl ReportOptions {
         Self { time_limit, ..self }
     }
 
+    /// Shows the answer to a question at the top of the page: pass `&answer` from one of the `what_if` methods.
+    pub fn with_finding(mut self, finding: impl Into<Finding>) -> Self {
+        self.findings.push(finding.into());
+        self
+    }
+
     /// Adds a warning to the top of the page.
     pub fn with_warning(mut self, warning: impl Into<String>) -> Self {
         self.warnings.push(warning.into());
         self
+    }
+}
+
+/// The answer to a question, in words and as a table.
+#[derive(Clone, Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The question.
+    pub question: String,
+    /// The answer, in a few sentences.
+    pub answer: String,
+    /// The headings and the rows of the table, if there is one.
+    pub rows: Vec<Vec<String>>,
+}
+
+impl Finding {
+    /// A finding.
+    pub fn new(question: String, answer: String, rows: Vec<Vec<String>>) -> Self {
+        Self { question, answer, rows }
     }
 }

@@ -10,6 +10,7 @@ use trimtab_ir::Graph;
 use trimtab_model::{ContainerId, Diagnostic, Invalid, Problem, Score, Solution, Status, StopReason};
 
 use crate::history::History;
+use crate::steer::{Price, Steering};
 use crate::summary::{State, Summary};
 use crate::{Error, Options, backend, steer};
 
@@ -112,6 +113,12 @@ impl Checked {
         let history = History::of(&mut run, began, self.problem.levels());
         let run = run.reporting_as_user(&self.graph);
         let previous = options.previous.as_ref().map(|previous| previous.in_problem(&self.problem));
+        if options.min_gain.is_some_and(|gain| !(0.0..f64::INFINITY).contains(&gain)) {
+            return Err(Invalid::new("", "the gain that a move must bring is a number from 0 up").into());
+        }
+        let price =
+            (previous.is_some() || options.min_gain.is_some()).then(|| Price::of(&self.graph, options.min_gain));
+        let steering = Steering { previous: previous.as_deref(), max_moves: options.max_moves, price };
         let (verified, (mut solution, is_refuted)) = thread::scope(|scope| {
             // A new solution works out the problem's digest. The search need not wait for that, nor for counting.
             let blank = scope.spawn(|| {
@@ -119,7 +126,7 @@ impl Checked {
                     Solution::new(&self.problem, self.initial().to_vec(), Status::Unknown, StopReason::Converged);
                 (blank, trimtab_explain::is_infeasible(&self.graph, &run))
             });
-            let verified = steer::run_steered(backend, &self.graph, &run, (previous.as_deref(), options.max_moves));
+            let verified = steer::run_steered(backend, &self.graph, &run, &steering);
             (verified, blank.join().unwrap_or_else(|panic| resume_unwind(panic)))
         });
         let verified = verified?;
@@ -133,7 +140,7 @@ impl Checked {
         solution.initial_score = verified.initial_score;
         solution.final_score = verified.final_score;
         solution.bound = verified.score_bound;
-        solution.max_moves = options.max_moves;
+        (solution.max_moves, solution.min_gain) = (options.max_moves, price.map(|price| price.gain));
         solution.previous = previous.map(|previous| steer::kept(self.problem.given(), &previous, &solution.assignment));
         solution.stats.history = history.between(&solution.initial_score, &solution.final_score);
         solution.stats.seconds = began.elapsed().as_secs_f64();

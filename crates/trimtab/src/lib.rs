@@ -44,13 +44,16 @@ mod options;
 mod plan;
 mod report;
 mod resume;
+pub mod session;
 mod steer;
 mod summary;
+pub mod what_if;
 
 pub use checked::{Checked, check, score, solve, solve_with};
 pub use compare::{Comparison, Trial, compare};
 pub use error::Error;
 pub use options::Options;
+pub use session::Session;
 pub use summary::{PlanSummary, Summary};
 pub use trimtab_backend::{Cancel, Progress};
 pub use trimtab_mip::Format as ModelFormat;
@@ -65,7 +68,7 @@ pub use trimtab_model::{
 };
 pub use trimtab_model::{Provenance, Sample};
 pub use trimtab_plan::PlanOptions;
-pub use trimtab_report::{Report, ReportOptions};
+pub use trimtab_report::{Finding, Report, ReportOptions};
 
 /// Reading and writing problems and solutions.
 pub mod io {

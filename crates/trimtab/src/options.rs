@@ -18,6 +18,7 @@ pub struct Options {
     threads: Option<usize>,
     until_converged: bool,
     pub(crate) max_moves: Option<usize>,
+    pub(crate) min_gain: Option<f64>,
     pub(crate) previous: Option<Previous>,
     /// All the rest, as backends are told it.
     run: Run,
@@ -31,6 +32,7 @@ impl Default for Options {
             threads: None,
             until_converged: false,
             max_moves: None,
+            min_gain: None,
             previous: None,
             run: Run::default(),
         }
@@ -82,6 +84,14 @@ impl Options {
     /// `optimal` only if the goals have nothing to gain.
     pub fn with_previous(self, previous: impl Into<Previous>) -> Self {
         Self { previous: Some(previous.into()), ..self }
+    }
+
+    /// Makes a move only if it lowers the objective by at least this much. Placing and mending need no gain.
+    ///
+    /// With a previous answer, and in a session, the default is a quarter of what the goals cost for each object when the
+    /// objects are shuffled. Otherwise any gain will do.
+    pub fn with_min_gain(self, gain: f64) -> Self {
+        Self { min_gain: Some(gain), ..self }
     }
 
     /// Searches on from this assignment, which holds the container of each object, and answers no worse if it obeys

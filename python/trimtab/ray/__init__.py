@@ -10,7 +10,8 @@ if _find_spec("ray") is None:
 
 from ._many import Result, solve_many
 from ._race import race
+from ._what_if import what_if
 
-__all__ = ["Result", "race", "solve_many"]
+__all__ = ["Result", "race", "solve_many", "what_if"]
 
 Result.__module__ = __name__

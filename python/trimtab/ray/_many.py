@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any, Generic, TypeAlias, TypeVar
@@ -48,6 +48,8 @@ def solve_many(
     seed: int = 0,
     max_moves: int | None = None,
     until_converged: bool = False,
+    min_gain: float | None = None,
+    previous: Mapping[Any, Any] | Sequence[Any] | None = None,
 ) -> Generator[Result[Input], None, None]:
     """Solves independent problems on the cluster, and yields a `Result` for each as it finishes.
 
@@ -61,6 +63,7 @@ def solve_many(
         cpus: The CPUs that each task reserves, and the threads that it searches on.
         max_pending: The most problems that are taken and not yet yielded; by default, twice what can run at once.
         ray_options: Options for each task, such as `max_retries`, `memory` or `resources`.
+        previous: Earlier answers, under the keys or at the positions of their problems. Some may be missing.
     """
     if isinstance(problems, (str, bytes, Problem)):
         raise TypeError(f"problems must be an iterable of problems, not one {type(problems).__name__}")
@@ -74,11 +77,17 @@ def solve_many(
         "threads": cpus,
         "max_moves": max_moves,
         "until_converged": until_converged,
+        "min_gain": min_gain,
     }
     # A wrong option is then one error, here, and not one for each problem.
     solve(Problem.from_dict({"assignment": {"one": []}}), **options)
     keyed = iter(problems.items()) if isinstance(problems, Mapping) else enumerate(problems)
-    return _stream(keyed, lambda stated: task.remote(_portable(stated), options), _Room(cpus, max_pending))
+    earlier = previous if isinstance(previous, Mapping) else dict(enumerate(previous or ()))
+
+    def submit(key: Any, stated: Any) -> Any:
+        return task.remote(_portable(stated), {**options, "previous": _portable(earlier.get(key))})
+
+    return _stream(keyed, submit, _Room(cpus, max_pending))
 
 
 def _solve_one(stated: Any, options: dict[str, Any]) -> Solution:
@@ -110,7 +119,7 @@ class _Room:
 
 
 def _stream(
-    keyed: Iterator[tuple[Any, Input]], submit: Callable[[Input], Any], room: _Room
+    keyed: Iterator[tuple[Any, Input]], submit: Callable[[Any, Input], Any], room: _Room
 ) -> Generator[Result[Input], None, None]:
     pending: dict[Any, tuple[Any, Input]] = {}
     #: Why there are no more problems: they have run out, or their iterator has failed.
@@ -124,7 +133,7 @@ def _stream(
                     end = error
                     continue
                 try:
-                    pending[submit(stated)] = key, stated
+                    pending[submit(key, stated)] = key, stated
                 except Exception as error:
                     yield Result(key, stated, error=error)
                 continue

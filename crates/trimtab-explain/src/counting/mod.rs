@@ -73,6 +73,13 @@ pub fn is_infeasible(graph: &Graph, run: &Run) -> bool {
             .is_some()
 }
 
+/// Whether counting shows that no assignment that obeys the policies has a place for every object.
+pub fn cannot_all_be_placed(graph: &Graph, run: &Run) -> bool {
+    let values = Values::new(graph, graph.initial());
+    refute(&values, &bound::of_policies(&values).iter().collect::<Vec<_>>(), Demand::AllPlaced, Deadline::of(run))
+        .is_some()
+}
+
 /// Looks for a reason why no assignment keeps within the bounds and meets the demand.
 pub(crate) fn refute(
     values: &Values<'_>,

@@ -30,7 +30,11 @@ impl Draft {
             return known;
         }
         match self.create(shape, &key.1) {
-            Ok(added) => *self.known.entry(key).or_insert(added),
+            Ok(added) => {
+                let is_new = key.1.inputs().all(|input| input != added);
+                self.graph.ties_groups |= is_new && self.ties.note(&self.graph, (shape, &key.1), added);
+                *self.known.entry(key).or_insert(added)
+            }
             Err(message) => self.fail(message),
         }
     }
@@ -159,6 +163,7 @@ impl Draft {
         } else {
             self.table_at_start(node)
         };
+        self.graph.ties_groups |= self.ties.note_frozen(&self.graph, node, frozen);
         self.frozen.insert(node, frozen);
         frozen
     }

@@ -92,7 +92,7 @@ impl Builder {
     /// Starts to describe a load.
     pub fn load(&self, sizes: Sizes) -> LoadOf<'_> {
         let load = Load {
-            sizes,
+            sizes: if matches!(sizes, Sizes::Unit) { self.counts.clone() } else { sizes },
             place_axis: None,
             place_of: self.everywhere.clone(),
             groups: None,

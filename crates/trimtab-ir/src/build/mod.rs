@@ -14,6 +14,7 @@ mod rebuild;
 mod reshape;
 mod steer;
 mod subproblem;
+mod ties;
 mod units;
 
 use std::cell::{OnceCell, RefCell};
@@ -27,7 +28,7 @@ use rustc_hash::FxHashMap;
 pub use subproblem::{Limits, Subproblem, Whole};
 use trimtab_model::ContainerId;
 
-use crate::{Axis, AxisId, Family, Goal, Graph, NOWHERE, Node, NodeId, Shape, Term, Values};
+use crate::{Axis, AxisId, Family, Goal, Graph, NOWHERE, Node, NodeId, Shape, Sizes, Term, Values};
 
 /// A graph that is being written.
 ///
@@ -40,6 +41,8 @@ pub struct Builder {
     /// Container → itself.
     itself: Arc<[u32]>,
     shares: placing::Shares,
+    /// What a count is: how many objects each one stands for.
+    pub(crate) counts: Sizes,
 }
 
 struct Draft {
@@ -49,6 +52,7 @@ struct Draft {
     at_start: Vec<OnceCell<Family>>,
     /// Node → the constant that it is at the start.
     frozen: FxHashMap<NodeId, NodeId>,
+    ties: ties::Ties,
     error: Option<String>,
 }
 
@@ -74,6 +78,7 @@ impl Builder {
             levels: 1,
             placing_levels: 0,
             has_mending_level: false,
+            ties_groups: false,
             together: None,
             terms: Vec::new(),
             requirements: Vec::new(),
@@ -88,6 +93,7 @@ impl Builder {
         let place = |at| if graph.nowhere() == Some(ContainerId(at)) { NOWHERE } else { 0 };
         Self {
             shares: placing::Shares::default(),
+            counts: Sizes::Unit,
             everywhere: (0..graph.containers as u32).map(place).collect(),
             itself: (0..graph.containers as u32).collect(),
             draft: RefCell::new(Draft {
@@ -95,6 +101,7 @@ impl Builder {
                 known,
                 at_start: Vec::new(),
                 frozen: FxHashMap::default(),
+                ties: ties::Ties::default(),
                 error: None,
             }),
         }

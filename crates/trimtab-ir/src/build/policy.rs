@@ -126,6 +126,9 @@ impl Builder {
     /// Adds a constraint.
     pub fn constraint(&self, name: impl Into<String>, rows: &[Rows<'_>], policy: Policy, charge: Charge) {
         let constraint = self.inspect(|graph| graph.constraints.len());
+        // What follows sums only excesses, to which a group that holds adds nothing.
+        let is_sum = |rows: &Rows<'_>| self.draft.borrow().ties.is_sum(rows.judged.node);
+        let ties_groups = self.inspect(|graph| graph.ties_groups) || rows.iter().any(is_sum);
         for &rows in rows {
             let allowed = if policy == Policy::Default { rows.judged.initial() } else { self.scalar(0.0) };
             let past = (rows.judged - allowed).positive();
@@ -150,7 +153,7 @@ impl Builder {
             shown: rows.shown.map(|(load, limit)| (load.node, limit.node)),
         });
         let graph = &mut self.draft.borrow_mut().graph;
-        graph.levels = graph.levels.max(charge.level + 1);
+        (graph.levels, graph.ties_groups) = (graph.levels.max(charge.level + 1), ties_groups);
         let (name, rows) = (name.into(), rows.collect());
         graph.constraints.push(Constraint {
             name,

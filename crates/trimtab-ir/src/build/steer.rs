@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use trimtab_model::ContainerId;
+use trimtab_model::{ContainerId, ObjectId};
 
 use super::{Builder, Rows};
-use crate::{Counting, Graph, Origin, Sizes};
+use crate::{Counting, Graph, Origin, PlaceSizes, Sizes, SparseRows};
 
 impl Graph {
     /// Adds the requirement that at most `most` objects move. Neither placing one nor a move in progress counts.
@@ -14,6 +14,17 @@ impl Graph {
         let builder = Builder::extending(self.clone());
         let moves = builder.load(Sizes::Unit).counting(Counting::New).since(Origin::Initial).expr();
         builder.built_in("max moves", Rows::new(moves - most as f64).showing(moves, most as f64));
+        builder.draft.into_inner().graph
+    }
+
+    /// Adds the requirement that no object is in the container that `bans` pairs it with.
+    #[must_use]
+    pub fn banning(&self, bans: &[(ObjectId, ContainerId)]) -> Self {
+        let builder = Builder::extending(self.clone());
+        let entries = SparseRows::summed(self.objects(), bans.iter().map(|(object, at)| (object.0, (at.0, 1.0))));
+        let (item_of, default) = (builder.itself.clone(), Sizes::Listed([].into()));
+        let table = PlaceSizes { item_of, class_of: None, entries, default, floor: None };
+        builder.built_in("banned", Rows::new(builder.load(Sizes::ByPlace(Arc::new(table))).expr()));
         builder.draft.into_inner().graph
     }
 

@@ -118,6 +118,7 @@ pub struct Graph {
     /// Above 0 exactly when the last container stands for none.
     pub(crate) placing_levels: usize,
     pub(crate) has_mending_level: bool,
+    pub(crate) ties_groups: bool,
     pub(crate) together: Option<Groups>,
     pub(crate) terms: Vec<Term>,
     pub(crate) requirements: Vec<Requirement>,
@@ -175,6 +176,12 @@ impl Graph {
             *first += levels[mending];
         }
         positions
+    }
+
+    /// Whether the rows or costs of some group of a partition depend on objects outside it.
+    #[doc(hidden)]
+    pub fn ties_groups(&self) -> bool {
+        self.ties_groups
     }
 
     /// The groups of unassigned objects that a requirement allows to be placed only whole.

@@ -47,11 +47,13 @@ impl Context {
         }
         let (containers, given) = (problem.containers().len(), problem.given().clone());
         let priorities: Vec<_> = problem.unassigned().map(|object| (object, problem.priority(object))).collect();
+        let mut builder = match problem.nowhere() {
+            Some(_) => Builder::with_unassigned(containers, [given, initial.clone()], &priorities),
+            None => Builder::new(containers, given, initial.clone()),
+        };
+        builder.counts = problem.weights().cloned().map_or(Sizes::Unit, Sizes::ByObject);
         Self {
-            builder: match problem.nowhere() {
-                Some(_) => Builder::with_unassigned(containers, [given, initial.clone()], &priorities),
-                None => Builder::new(containers, given, initial.clone()),
-            },
+            builder,
             problem,
             initial,
             in_progress,

@@ -137,7 +137,7 @@ impl<'c> Dimension<'c> {
     pub(crate) fn sizes(&self, index: usize) -> Sizes {
         match self.source {
             None | Some(Kind::CapacityOnly) => self.cx.no_sizes.clone(),
-            Some(Kind::Count) => Sizes::Unit,
+            Some(Kind::Count) => self.cx.builder().counts.clone(),
             Some(Kind::Plain(sizes)) => Sizes::ByObject(sizes.clone()),
             Some(Kind::Sparse(sizes)) => Sizes::Listed(sizes.clone()),
             Some(Kind::Vector(columns)) => Sizes::ByObject(columns[index].clone()),

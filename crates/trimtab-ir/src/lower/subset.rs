@@ -175,7 +175,8 @@ impl<'c, T> Subset<'c, T> {
     }
 
     /// A number for each key. Where they are all the same it is a single number, so sum it with [`Self::sum`].
-    pub(crate) fn constant(&self, values: impl IntoIterator<Item = f64>) -> Expr<'c> {
+    #[doc(hidden)]
+    pub fn constant(&self, values: impl IntoIterator<Item = f64>) -> Expr<'c> {
         let values: Vec<f64> = values.into_iter().collect();
         match values.first() {
             Some(&first) if values.len() == self.len() && values.iter().all(|&value| value == first) => {

@@ -245,6 +245,9 @@ impl Serialize for Solution {
         if !self.bound.is_empty() {
             document.serialize_entry("bound", &self.bound)?;
         }
+        if let Some(gain) = self.min_gain {
+            document.serialize_entry("minGain", &gain)?;
+        }
         if let Some(most) = self.max_moves {
             document.serialize_entry("maxMoves", &most)?;
         }

@@ -16,6 +16,7 @@ pub(super) static KIND: Kind = Kind {
     goal: true,
     member: false,
     carried_over: false,
+    additive: false,
     record: &RecordInfo {
         name: "CustomSpec",
         doc: "A spec that a program defines.",

@@ -18,6 +18,16 @@ records! {
         primary_to_set_of_secondary_objects: {[Name]},
     }
 
+    /// Leaves room for all the objects of any one item, should it be lost.
+    FailoverCapacitySpec(scope: Name, dimension: Name) {
+        /// What scores and messages call it.
+        name: Name,
+        /// The scope of which any one item may be lost.
+        scope: Name,
+        /// The dimension that loads are measured in.
+        dimension: Name,
+    }
+
     /// Leaves room for the load that spills over when any one item is drained.
     DrainCapacitySpec(scope: Name, dimension: Name) {
         /// What scores and messages call it.

@@ -97,6 +97,7 @@ fn empty_tables(draft: &Draft) -> Tables {
         containers: Arc::default(),
         given: Arc::default(),
         first_unassigned: 0,
+        weights: None,
         placement: draft.placement.clone(),
         scopes: Map::new(),
         partitions: Map::new(),

@@ -22,6 +22,7 @@ mod signals;
 mod solve;
 mod specs;
 mod tables;
+mod what_if;
 
 use std::ffi::OsString;
 use std::time::Instant;
@@ -51,6 +52,9 @@ enum Command {
     Score(score::Args),
     /// Say why an object is where it is, or why constraints conflict and what would mend that
     Explain(explain::Args),
+    /// Ask whether a rack can be lost, how much can grow, what moves buy, or what must be bought
+    #[command(after_help = what_if::HELP)]
+    WhatIf(what_if::Args),
     /// List the mistakes in a problem
     Check(check::Args),
     /// Write one HTML page about a solution, to attach to a change review
@@ -86,6 +90,7 @@ pub fn run(line: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Replay(args) => plan::replay(&args),
         Command::Score(args) => score::run(&args),
         Command::Explain(args) => explain::run(&args, began),
+        Command::WhatIf(args) => what_if::run(&args, began),
         Command::Check(args) => check::run(&args),
         Command::Report(args) => report::run(&args),
         Command::Compare(args) => compare::run(&args),

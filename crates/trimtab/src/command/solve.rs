@@ -32,6 +32,9 @@ pub struct Args {
     /// Start from this earlier solution, and keep to it unless a change gains enough
     #[arg(long, value_name = "SOLUTION")]
     previous: Option<PathBuf>,
+    /// Move an object only if that lowers the objective by this much [default: 0, or a measured amount with --previous]
+    #[arg(long, value_name = "AMOUNT", allow_negative_numbers = true)]
+    min_gain: Option<f64>,
     /// Move at most this many objects; placing an unassigned one is no move
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     max_moves: Option<usize>,
@@ -119,6 +122,7 @@ pub fn run(args: &Args, began: Instant) -> Result<Exit, Failure> {
     if let Some(previous) = previous {
         options = options.with_previous(previous);
     }
+    options = args.min_gain.into_iter().fold(options, Options::with_min_gain);
     if let Some(moves) = args.max_moves {
         options = options.with_max_moves(moves);
     }

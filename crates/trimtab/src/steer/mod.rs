@@ -2,19 +2,29 @@
 
 mod settle;
 
+pub(crate) use settle::Price;
 use settle::Settling;
 use trimtab_backend::{Backend, BackendError, Outcome, Proof, Run, Verified, run_backend};
 use trimtab_ir::Graph;
 use trimtab_model::{ContainerId, Kept};
 
-/// As [`run_backend`], with at most `max_moves`, and keeping to the `previous` container of each object that has one.
+/// What a search is held to, besides its problem.
+pub(crate) struct Steering<'a> {
+    /// The container that each object is to keep to, where that is not the one it starts in.
+    pub previous: Option<&'a [Option<ContainerId>]>,
+    pub max_moves: Option<usize>,
+    /// The price of a change, if changes have one.
+    pub price: Option<Price>,
+}
+
+/// As [`run_backend`], under some steering.
 pub(crate) fn run_steered(
     backend: &dyn Backend,
     graph: &Graph,
     run: &Run,
-    (previous, max_moves): (Option<&[Option<ContainerId>]>, Option<usize>),
+    &Steering { previous, max_moves, price }: &Steering<'_>,
 ) -> Result<Verified, BackendError> {
-    let settling = previous.map(|previous| Settling { inner: backend, previous, max_moves });
+    let settling = price.map(|price| Settling { inner: backend, previous, max_moves, price });
     let inner = settling.as_ref().map_or(backend, |settling| settling);
     match max_moves {
         Some(most) => run_backend(&Capped { inner, most }, &graph.with_max_moves(most), run),
@@ -46,7 +56,7 @@ impl Backend for Capped<'_> {
 }
 
 /// The moves that [`Graph::with_max_moves`] counts.
-fn count_moves(graph: &Graph, assignment: &[ContainerId]) -> usize {
+pub(crate) fn count_moves(graph: &Graph, assignment: &[ContainerId]) -> usize {
     graph.initial().iter().zip(assignment).filter(|&(&from, &to)| from != to && Some(from) != graph.nowhere()).count()
 }
 

@@ -121,6 +121,9 @@ impl fmt::Display for Summary<'_> {
         if let Some(most) = self.solution.and_then(|solution| solution.max_moves) {
             writeln!(f, "Only assignments within {} were considered.", counted(most, "move"))?;
         }
+        if let Some(gain) = self.solution.and_then(|solution| solution.min_gain).filter(|&gain| gain > 0.0) {
+            writeln!(f, "A change had to lower the objective by {}.", text::number(gain))?;
+        }
         if let Some(solution) = self.solution {
             Self::write_search(f, solution)?;
         }

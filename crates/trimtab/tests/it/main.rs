@@ -17,6 +17,7 @@ mod placing;
 mod plans;
 mod reference;
 mod report;
+mod session;
 mod settling;
 #[cfg(target_os = "linux")]
 mod signals;
@@ -26,3 +27,4 @@ mod spec_pages;
 mod summary;
 mod support;
 mod tables;
+mod what_if;

@@ -60,6 +60,11 @@ impl Subproblem {
 impl<'a> Whole<'a> {
     /// The graph of `values`, at their assignment.
     pub fn new(values: &Values<'a>) -> Self {
+        Self { shared: shared::all(values), ..Self::for_one_at_a_time(values) }
+    }
+
+    /// The same, and quicker to make, for subproblems that all take [`Limits::All`].
+    pub fn for_one_at_a_time(values: &Values<'a>) -> Self {
         let (graph, is_used) = (values.graph(), values.graph().nodes_in_use());
         let is_kept = |node| matches!(graph.node(node), Node::Load(_) | Node::Fold(..) | Node::Constant(_));
         let family =
@@ -69,7 +74,7 @@ impl<'a> Whole<'a> {
             base: values.assignment(),
             families: graph.nodes().map(family).collect(),
             is_separable: keys::separable_axes(graph, &is_used),
-            shared: shared::all(values),
+            shared: Vec::new(),
         }
     }
 

@@ -147,6 +147,7 @@ impl<'a> Writer<'a> {
         let table = match sizes {
             Sizes::Unit => return Sizes::Unit,
             Sizes::ByPlace(table) => table,
+            _ if objects.iter().all(|&object| sizes.of(object, ContainerId(0)) == 1.0) => return Sizes::Unit,
             _ => return Sizes::ByObject(objects.iter().map(|&object| sizes.of(object, ContainerId(0))).collect()),
         };
         let item_of = self.cut.by_container(NOWHERE, |container| table.item_of[container]);

@@ -15,6 +15,7 @@ use crate::{Counting, Fold, MapOp, ZipOp};
 enum Function {
     Load(Counting),
     Capacity,
+    Table,
     Reduce(Reduction),
     /// A reduction of one argument, or else this, key by key, of several.
     Extreme(Reduction, ZipOp),
@@ -26,13 +27,14 @@ enum Function {
     Initial,
 }
 
-const FUNCTIONS: [(&str, Function); 20] = [
+const FUNCTIONS: [(&str, Function); 21] = [
     ("load", Function::Load(Counting::After)),
     ("during", Function::Load(Counting::During)),
     ("new", Function::Load(Counting::New)),
     ("old", Function::Load(Counting::Old)),
     ("stayed", Function::Load(Counting::Stayed)),
     ("capacity", Function::Capacity),
+    ("table", Function::Table),
     ("sum", Function::Reduce(Reduction::Fold(Fold::Sum))),
     ("mean", Function::Reduce(Reduction::Mean)),
     ("max", Function::Extreme(Reduction::Fold(Fold::MAX), ZipOp::Max)),
@@ -77,6 +79,7 @@ impl Function {
         match self {
             Self::Load(_) => (1..=3, "dimension, scope, partition"),
             Self::Capacity => (2..=2, "dimension, scope"),
+            Self::Table => (2..=usize::MAX, "scope, name: number, …"),
             Self::Reduce(_) => (1..=1, "x over scope"),
             Self::Extreme(..) => (1..=usize::MAX, "x"),
             Self::NthLargest | Self::SumLargest => (2..=2, "x, n"),
@@ -94,6 +97,7 @@ impl<'c> Evaluator<'c> {
         match Function::called(call)? {
             Function::Load(counting) => self.load(counting, &call.arguments[0], rest),
             Function::Capacity => self.capacity(&call.arguments[0], &rest[0]),
+            Function::Table => self.table(&call.arguments[0], rest),
             Function::Extreme(_, op) if !rest.is_empty() => rest.iter().try_fold(first()?, |most, tree| {
                 let (a, b) = matched(most, self.value(tree)?, tree.first.at)?;
                 Ok(a.with(a.expr.zip(op, b.expr)))

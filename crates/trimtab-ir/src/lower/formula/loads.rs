@@ -1,7 +1,8 @@
 //! The parts of a formula that name dimensions, scopes and partitions.
 
+use rustc_hash::FxHashMap;
 use trimtab_model::Names;
-use trimtab_model::suggest::unknown;
+use trimtab_model::suggest::{quoted, unknown};
 
 use super::evaluate::Evaluator;
 use super::parse::{Form, Keys, Tree};
@@ -30,6 +31,38 @@ impl<'c> Evaluator<'c> {
     pub fn capacity(&self, dimension: &Tree<'_>, scope: &Tree<'_>) -> Result<Value<'c>> {
         let (dimension, items) = (self.dimension(dimension)?, self.scope(keys(scope)?)?);
         Ok(Value { expr: items.capacities(&dimension).amounts(), items: Some(items), groups: None })
+    }
+
+    /// `entries` are pairs of a name and a number, and perhaps one bare number for all other names.
+    pub fn table(&self, axis: &Tree<'_>, entries: &[Tree<'_>]) -> Result<Value<'c>> {
+        let ((items, groups), mut listed, mut default) =
+            (self.scope_or_partition(keys(axis)?)?, FxHashMap::default(), None);
+        for entry in entries {
+            let is_repeated = match &entry.form {
+                Form::Pair(pair) => listed
+                    .insert(keys(&pair[0])?.name.name().to_string(), (self.number(&pair[1])?, entry.first.at))
+                    .is_some(),
+                _ => default.replace(self.number(entry)?).is_some(),
+            };
+            if is_repeated {
+                return mistake(entry.first.at, "this has a number already");
+            }
+        }
+        let mut missing = None;
+        let mut value = |name: &str| {
+            let found = listed.remove(name).map(|entry| entry.0).or(default);
+            missing = missing.take().or(found.is_none().then(|| quoted(name)));
+            found.unwrap_or(0.0)
+        };
+        let expr = items.as_ref().map(|it| it.each(&mut value)).or(groups.as_ref().map(|it| it.each(&mut value)));
+        match (listed.iter().min_by_key(|entry| entry.1.1), missing, expr) {
+            (Some((name, &(_, at))), ..) => mistake(at, format!("{} is not among these names", quoted(name))),
+            (_, None, Some(expr)) => Ok(Value { expr, items, groups }),
+            (_, name, _) => mistake(
+                axis.first.at,
+                format!("{} has no number; list it, or end with one for all others", name.unwrap_or_default()),
+            ),
+        }
     }
 
     /// One of the two. A name that is both is the scope.
