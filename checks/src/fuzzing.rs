@@ -1,8 +1,8 @@
 //! What each fuzz target does with its bytes. The tests replay the corpus through the same functions.
 
 use serde_json::json;
+use trimtab_adapters::kafka::Snapshot;
 use trimtab_ir::Graph;
-use trimtab_kafka::Snapshot;
 
 use crate::graphs::{self, Extent};
 use crate::problems::{self, Size};

@@ -53,7 +53,8 @@ class Session:
     """A problem that takes edits, and is solved again where they have changed it.
 
     An edit has a column of ids that is named after the objects or the containers. Its other columns are named after
-    dimensions, partitions and scopes, or as in the frames that the problem came from. An edit that raises changes nothing.
+    dimensions, partitions and scopes, or as in the frames that the problem came from. An edit that raises
+    changes nothing.
     """
 
     def __init__(self, problem: Problem) -> None:

@@ -77,7 +77,7 @@ def _objects_of(series: Any, problem: Problem | None) -> list[Any]:
     if index is not None and (type(index).__name__ != "RangeIndex" or index.name is not None):
         return _rows.cells(index)
     is_numbers = all(isinstance(cell, Real) for cell in _rows.cells(series))
-    if problem is None or len(series) != len(problem.objects) or (is_numbers and problem._ids.containers.kind is not int):
+    if problem is None or len(series) != len(problem.objects):
         raise TypeError("a column could hold names or positions: pass a dict of names, or an array of positions")
     if is_numbers and problem.containers != tuple(range(len(problem.containers))):
         raise TypeError("a column could hold names or positions: give it the objects as its index")

@@ -108,7 +108,8 @@ def _budget(case: dict[str, Any], assignment: Assignment) -> Budget:
 def _kind(row: Any, problem: Problem) -> tuple[Any, ...]:
     name, cells = _rows.named(row, problem._layouts[1], "kind")
     price, most = _rows.number(name, "price", cells.pop("price", None)), cells.pop("most", None)
-    return _rows.container_row(name, cells, problem.scopes), price, 2**32 if _rows.is_missing(most) else whole("most", most)
+    most = 2**32 if _rows.is_missing(most) else whole("most", most)
+    return _rows.container_row(name, cells, problem.scopes), price, most
 
 
 @overload

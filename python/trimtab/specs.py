@@ -38,6 +38,7 @@ __all__ = [
     "ExclusiveScopeItemsSpec",
     "ExclusiveSwapsSpec",
     "ExpressionSpec",
+    "FailoverCapacitySpec",
     "Filter",
     "FlowSpec",
     "GoalSpec",
@@ -572,7 +573,8 @@ class ConflictingScopeItemInfo(Record):
 class DisasterRecoveryCapacitySpec(ConstraintOrGoalSpec):
     """Leaves room on each item for the standbys that the worst failure wakes.
 
-    It can be a constraint or a goal. `trimtab specs disasterRecoveryCapacitySpec` says more.
+    It can be a constraint or a goal. It is here for Rebalancer's models; a new one has better choices. `trimtab
+    specs disasterRecoveryCapacitySpec` says more.
 
     Args:
         name: What scores and messages call it.
@@ -754,6 +756,25 @@ class ExpressionSpec(ConstraintOrGoalSpec):
 
     name: Name = ""
     formula: Name = ""
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class FailoverCapacitySpec(ConstraintOrGoalSpec):
+    """Leaves room for all the objects of any one item, should it be lost.
+
+    It can be a constraint or a goal. `trimtab specs failoverCapacitySpec` says more.
+
+    Args:
+        name: What scores and messages call it.
+        scope: The scope of which any one item may be lost.
+        dimension: The dimension that loads are measured in.
+    """
+
+    _KIND = "failoverCapacitySpec"
+
+    name: Name = ""
+    scope: Name = ""
+    dimension: Name = ""
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

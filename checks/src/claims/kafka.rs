@@ -1,6 +1,6 @@
 //! What must hold of any files that are given as a Kafka cluster.
 
-use trimtab_kafka::{ExportOptions, ImportOptions, Reassignment, Snapshot};
+use trimtab_adapters::kafka::{ExportOptions, ImportOptions, Reassignment, Snapshot};
 use trimtab_model::Invalid;
 
 /// They are refused with a message, or give a problem without a warning, whose start exports to files that read back.

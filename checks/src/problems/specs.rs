@@ -115,6 +115,11 @@ fn arm(draw: &mut Draw, subject: &Subject<'_>, kind: &str, is_constraint: bool) 
             "sharedDisasterGroups": maybe(draw, |draw| list(draw, |draw| few(draw, items))),
             "primaryToSetOfSecondaryObjects": some(draw, tasks, |draw| few(draw, tasks)),
         }),
+        "allowedPlacesSpec" => json!({draw.pick(&["only", "except"]): some(draw, groups, |draw| few(draw, items))}),
+        "groupSkewSpec" => {
+            json!({"maxSkew": draw.between(0, 2), "groupMaxSkews": null, "arrivingPartitionName": maybe(draw, |_| json!("job"))})
+        }
+        "groupNeighborsSpec" => json!({"otherPartitionName": draw.pick(&["job", "job", "tag"])}),
         "drainCapacitySpec" => json!({"spillDistribution": between_items(draw)}),
         "exclusiveObjectsSpec" => json!({"pairs": task_pairs(draw)}),
         "exclusiveScopeItemsSpec" => {

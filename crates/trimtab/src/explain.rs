@@ -25,7 +25,7 @@ pub use trimtab_explain::{
     Binding, Blocker, Cause, Change, ContainerExplanation, Explainer, Explanation, ObjectExplanation, Obstacle,
     Operation, ProvedBy, Remedy, Row, RowState, Shortage, Standing, Tally, Verdict, Way,
 };
-use trimtab_model::{ContainerId, Invalid, Names, ObjectId, suggest};
+use trimtab_model::{ContainerId, Invalid, Names, ObjectId, Spec, suggest};
 
 use crate::{Checked, Error, Options, backend};
 
@@ -55,6 +55,39 @@ impl Checked {
     /// Sets up to answer any number of questions about an assignment, without searching.
     pub fn explainer<'a>(&'a self, assignment: &'a [ContainerId]) -> Result<Explainer<'a>, Invalid> {
         Explainer::new(self.problem(), self.graph(), assignment)
+    }
+
+    /// Says why a container cannot be emptied, by explaining the object in it that is hardest to move.
+    ///
+    /// An object is passed over if it has no size in the dimension by which the problem drains or counts containers.
+    pub fn explain_container(
+        &self,
+        assignment: &[ContainerId],
+        container: &str,
+        options: &Options,
+    ) -> Result<ObjectExplanation, Error> {
+        let (problem, mut explainer) = (self.problem(), self.explainer(assignment)?);
+        let at = ContainerId(find(problem.container_name(), problem.containers(), container)?);
+        let mut specs =
+            problem.goals().iter().map(|it| &it.spec).chain(problem.constraints().iter().map(|it| &it.spec));
+        let counted = specs.find_map(|spec| match spec {
+            Spec::MinimizeContainers(spec) => problem.dimension(&spec.dimension),
+            Spec::ToFree(spec) => problem.dimension(spec.dimension.as_ref()?),
+            _ => None,
+        });
+        let held = (0..assignment.len() as u32).map(ObjectId).filter(|it| assignment[it.index()] == at);
+        let held = held.filter(|&object| counted.is_none_or(|it| it.size(0, object, at) > 0.0));
+        let ways_out = |object: &ObjectId| {
+            let tally = explainer.object(*object, None).containers;
+            (tally.worse + tally.equal + tally.better, tally.blocked)
+        };
+        let missing = || Invalid::new("", format!("nothing has to leave {}", suggest::quoted(container)));
+        self.explain_object(
+            assignment,
+            problem.objects().name(held.min_by_key(ways_out).ok_or_else(missing)?.0),
+            None,
+            options,
+        )
     }
 }
 

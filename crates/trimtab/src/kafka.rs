@@ -16,7 +16,8 @@
 //! # Ok::<(), trimtab::Error>(())
 //! ```
 
-pub use trimtab_kafka::{ExportOptions, ImportOptions, Imported, Reassignment, Snapshot};
+pub use trimtab_adapters::Imported;
+pub use trimtab_adapters::kafka::{ExportOptions, ImportOptions, Reassignment, Snapshot};
 use trimtab_model::{ContainerId, Invalid, Plan};
 
 use crate::Checked;

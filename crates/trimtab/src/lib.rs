@@ -38,8 +38,13 @@ pub mod explain;
 mod export;
 pub mod expr;
 mod history;
+#[cfg(feature = "kafka")]
 pub mod kafka;
+#[cfg(feature = "kubernetes")]
+pub mod kubernetes;
 pub mod locality;
+#[cfg(feature = "opensearch")]
+pub mod opensearch;
 mod options;
 mod plan;
 mod report;

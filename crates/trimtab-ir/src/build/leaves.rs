@@ -56,6 +56,11 @@ impl<'g> LoadOf<'g> {
         Self { placing_is_moving: true, ..self }
     }
 
+    /// Counts the objects that have been moved or placed since the moves in progress ended.
+    pub(crate) fn arrived(self) -> Self {
+        self.counting(Counting::New).since(Origin::Initial).placing_is_moving()
+    }
+
     /// Leaves out the objects that start in a container.
     pub(crate) fn of_unassigned(self) -> Self {
         self.of_share(true)

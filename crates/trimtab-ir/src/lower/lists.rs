@@ -51,6 +51,11 @@ impl<'c> Scope<'c> {
         self.cx.builder().load(sizes).by_place(self.axis(), self.place_of()).by_group(groups).expr()
     }
 
+    /// For each of these items and each group, how many of the group's objects have been moved or placed there.
+    pub(super) fn arrivals(&self, groups: Groups) -> Expr<'c> {
+        self.cx.builder().load(Sizes::Unit).by_place(self.axis(), self.place_of()).by_group(groups).arrived().expr()
+    }
+
     /// The entries `(outer, inner, value)` of a map from items to items to numbers.
     pub(super) fn links(&self, field: &str, map: &Map<Map<f64>>) -> Vec<(u32, u32, f64)> {
         let mut links = Vec::new();

@@ -31,6 +31,12 @@ impl<'c> Partition<'c> {
         self.source.map_or(&[], |partition| partition.members(self.key_in_whole(group)))
     }
 
+    /// For each of these groups, the objects of the group with its name in `other`, if there is one.
+    pub(crate) fn namesakes(&self, other: &Self) -> Vec<Vec<ObjectId>> {
+        let find = |group| other.source?.groups.find(self.label(group));
+        self.keys().map(|group| find(group).map_or(Vec::new(), |namesake| other.members(namesake).to_vec())).collect()
+    }
+
     /// Refuses a partition in which an object is in several groups.
     #[must_use]
     pub(crate) fn no_overlap(self, field: impl Display) -> Self {

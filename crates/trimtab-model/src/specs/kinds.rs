@@ -145,6 +145,7 @@ impl<'de> Deserialize<'de> for Spec {
 
 kinds! {
     AggregatedGroup(AggregatedGroupSpec) "aggregatedGroupSpec" CONSTRAINT | GOAL,
+    AllowedPlaces(AllowedPlacesSpec) "allowedPlacesSpec" CONSTRAINT,
     AssignmentAffinities(AssignmentAffinitiesSpec) "assignmentAffinitiesSpec" GOAL | ADDITIVE,
     AvoidAssignments(AvoidAssignmentsSpec) "avoidAssignmentsSpec" CONSTRAINT | ADDITIVE,
     AvoidMoving(AvoidMovingSpec) "avoidMovingSpec" CONSTRAINT | ADDITIVE,
@@ -173,6 +174,8 @@ kinds! {
     GroupDiversity(GroupDiversitySpec) "groupDiversitySpec" CONSTRAINT | GOAL | ADDITIVE,
     GroupIsolationLimit(GroupIsolationLimitSpec) "groupIsolationLimitSpec" CONSTRAINT | GOAL,
     GroupMoveLimit(GroupMoveLimitSpec) "groupMoveLimitSpec" CONSTRAINT | ADDITIVE,
+    GroupNeighbors(GroupNeighborsSpec) "groupNeighborsSpec" CONSTRAINT | GOAL,
+    GroupSkew(GroupSkewSpec) "groupSkewSpec" CONSTRAINT | GOAL,
     ItemsAffinity(ItemsAffinitySpec) "itemsAffinitySpec" GOAL | CARRIED_OVER,
     LargeShard(LargeShardSpec) "largeShardSpec" GOAL | CARRIED_OVER,
     LogicalAnd(LogicalAndSpec) "logicalAndSpec" CONSTRAINT | MEMBER,

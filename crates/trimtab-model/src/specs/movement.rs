@@ -26,6 +26,20 @@ choices! {
 }
 
 records! {
+    /// Keeps each group on some items, or off some.
+    AllowedPlacesSpec(scope: Name, partition_name: Name) {
+        /// What scores and messages call it.
+        name: Name,
+        /// The scope whose items it looks at.
+        scope: Name,
+        /// The partition whose groups it looks at.
+        partition_name: Name,
+        /// Group to the only items that it may be on.
+        only: {[Name]},
+        /// Group to the items that it may not be on.
+        except: {[Name]},
+    }
+
     /// Charges for, or caps, what moves between scope items.
     MinimizeMovementSpec(scope: Name, dimension: Name) {
         /// What scores and messages call it.

@@ -40,6 +40,38 @@ choices! {
 }
 
 records! {
+    /// Keeps each group's counts on the items within a few of each other.
+    GroupSkewSpec(scope: Name, partition_name: Name) {
+        /// What scores and messages call it.
+        name: Name,
+        /// The scope whose items it looks at.
+        scope: Name,
+        /// The partition whose groups it looks at.
+        partition_name: Name,
+        /// How many more members an item may have than the one with the fewest.
+        max_skew: f64 = 1.0,
+        /// Group to a skew that replaces `maxSkew`.
+        group_max_skews: {f64},
+        /// If given, an item is checked only once a member of the same group in this partition has arrived.
+        arriving_partition_name: (Name?),
+    }
+
+    /// Keeps the members of one group away from, or beside, those of another.
+    GroupNeighborsSpec(scope: Name, partition_name: Name, other_partition_name: Name) {
+        /// What scores and messages call it.
+        name: Name,
+        /// The scope whose items it looks at.
+        scope: Name,
+        /// The partition whose groups it looks at.
+        partition_name: Name,
+        /// The partition that has their neighbours, in groups of the same names.
+        other_partition_name: Name,
+        /// Whether a neighbour is needed, and not forbidden.
+        together: bool,
+        /// Holds only the objects that are moved or placed to the rule.
+        arrivals_only: bool,
+    }
+
     /// Bounds how much of each group a scope item holds; by default, one object.
     GroupCountSpec(scope: Name, partition_name: Name) {
         /// What scores and messages call it.

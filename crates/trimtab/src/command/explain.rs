@@ -23,6 +23,9 @@ pub struct Args {
     /// Say why the object is not in this container [default: in any other]
     #[arg(long, value_name = "CONTAINER", requires = "object")]
     to: Option<String>,
+    /// Say which object keeps this container from being emptied, and why
+    #[arg(long, value_name = "NAME", conflicts_with = "object")]
+    container: Option<String>,
     #[command(flatten)]
     limits: Limits,
     /// Print the explanation as JSON, in place of the text
@@ -39,9 +42,12 @@ pub fn run(args: &Args, began: Instant) -> Result<Exit, Failure> {
     let assignment = stated.as_deref().unwrap_or(checked.initial());
     let cancel = cancel_on_signal();
     let options = args.limits.options(began.elapsed()).with_cancel(cancel.clone());
-    match &args.object {
-        Some(object) => print(&checked.explain_object(assignment, object, args.to.as_deref(), &options)?, args.json)?,
-        None => print(&checked.explain(assignment, &options)?, args.json)?,
+    match (&args.object, &args.container) {
+        (_, Some(container)) => print(&checked.explain_container(assignment, container, &options)?, args.json)?,
+        (Some(object), _) => {
+            print(&checked.explain_object(assignment, object, args.to.as_deref(), &options)?, args.json)?
+        }
+        _ => print(&checked.explain(assignment, &options)?, args.json)?,
     }
     Ok(if cancel.is_cancelled() { Exit::Interrupted } else { Exit::Done })
 }

@@ -6,12 +6,20 @@ use std::time::Instant;
 use trimtab::ModelFormat;
 
 use super::exit::{Exit, Failure};
-use super::{input, kafka, output};
+use super::{input, output};
 
 #[derive(clap::Subcommand)]
 pub enum Kind {
     /// The reassignment files that take a Kafka cluster to a solution, wave by wave
-    Kafka(kafka::ExportArgs),
+    #[cfg(feature = "kafka")]
+    Kafka(super::kafka::ExportArgs),
+    /// A script that cordons the Kubernetes nodes that can go, and evicts their pods
+    #[cfg(feature = "kubernetes")]
+    Kubernetes(super::kubernetes::ExportArgs),
+    /// The requests that take an OpenSearch or Elasticsearch cluster to a solution, wave by wave
+    #[cfg(feature = "opensearch")]
+    #[command(visible_alias = "elasticsearch")]
+    Opensearch(super::opensearch::ExportArgs),
     /// The linear model, in the LP format
     Lp(Args),
     /// The linear model, in free MPS
@@ -33,9 +41,15 @@ pub struct Args {
     output: Option<PathBuf>,
 }
 
+#[cfg_attr(not(any(feature = "kafka", feature = "opensearch")), allow(unused_variables))]
 pub fn run(kind: &Kind, began: Instant) -> Result<Exit, Failure> {
     match kind {
-        Kind::Kafka(args) => kafka::export(args, began),
+        #[cfg(feature = "kafka")]
+        Kind::Kafka(args) => super::kafka::export(args, began),
+        #[cfg(feature = "kubernetes")]
+        Kind::Kubernetes(args) => super::kubernetes::export(args),
+        #[cfg(feature = "opensearch")]
+        Kind::Opensearch(args) => super::opensearch::export(args, began),
         Kind::Lp(args) => model(ModelFormat::Lp, args),
         Kind::Mps(args) => model(ModelFormat::Mps, args),
     }

@@ -5,13 +5,22 @@ use std::path::{Path, PathBuf};
 use trimtab::io::{read_roadef, write_problem};
 
 use super::exit::{Exit, Failure};
-use super::{kafka, output};
+use super::output;
 
 #[derive(clap::Subcommand)]
 pub enum Kind {
     /// A Kafka cluster, from what Kafka's tools print and a table of brokers
-    #[command(after_help = kafka::IMPORT_HELP)]
-    Kafka(kafka::ImportArgs),
+    #[cfg(feature = "kafka")]
+    #[command(after_help = super::kafka::IMPORT_HELP)]
+    Kafka(super::kafka::ImportArgs),
+    /// A Kubernetes cluster, from what kubectl prints
+    #[cfg(feature = "kubernetes")]
+    #[command(after_help = super::kubernetes::IMPORT_HELP)]
+    Kubernetes(super::kubernetes::ImportArgs),
+    /// An OpenSearch or Elasticsearch cluster, from the answers of its APIs
+    #[cfg(feature = "opensearch")]
+    #[command(after_help = super::opensearch::IMPORT_HELP, visible_alias = "elasticsearch")]
+    Opensearch(super::opensearch::ImportArgs),
     /// A machine reassignment instance of the ROADEF/EURO 2012 challenge
     Roadef {
         /// The model file, or - for standard input; it may be gzipped
@@ -26,7 +35,12 @@ pub enum Kind {
 
 pub fn run(kind: &Kind) -> Result<Exit, Failure> {
     match kind {
-        Kind::Kafka(args) => kafka::import(args),
+        #[cfg(feature = "kafka")]
+        Kind::Kafka(args) => super::kafka::import(args),
+        #[cfg(feature = "kubernetes")]
+        Kind::Kubernetes(args) => super::kubernetes::import(args),
+        #[cfg(feature = "opensearch")]
+        Kind::Opensearch(args) => super::opensearch::import(args),
         Kind::Roadef { model, initial, output } => roadef(model, initial, output.as_deref()),
     }
 }

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use trimtab::io::{read_assignment, write_problem};
 use trimtab::kafka::{ExportOptions, ImportOptions, Reassignment, Snapshot};
 use trimtab::{Checked, Invalid};
 use trimtab_io::Source;
 
+use super::adapter::{self, Files, check_one_stream, is_stream};
 use super::exit::{Exit, Failure};
 use super::plan::{InFlight, TimeLimit};
 use super::tables::TableFlags;
@@ -17,16 +17,13 @@ pub const IMPORT_HELP: &str = "\
 The files are told apart by their content:
   The replicas   kafka-topics.sh --describe, or reassignment JSON
   Their sizes    kafka-log-dirs.sh --describe
-  The brokers    A CSV or Excel table with the columns broker, rack and disk, such as: 4,eu-1a,2 TB";
+  The brokers    A CSV or Excel table with the columns broker, rack and disk, such as: 4,eu-1a,2 TB
+                 or, without disks, kafka-broker-api-versions.sh or kafka-cluster.sh list-endpoints";
 
 #[derive(clap::Args)]
 pub struct ImportArgs {
-    /// The files, in any order, or - for standard input; they may be gzipped
-    #[arg(required = true, value_name = "FILE")]
-    files: Vec<PathBuf>,
-    /// Write to this file, in place of standard output
-    #[arg(short, long, value_name = "PROBLEM")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    files: Files,
     /// Empty these brokers, such as 4,5; may be repeated
     #[arg(long, value_name = "IDS", value_delimiter = ',', value_parser = broker)]
     drain: Vec<u32>,
@@ -42,6 +39,12 @@ pub struct ImportArgs {
     /// Let a disk get this full, also while a wave runs [default: 90%, or more if the data needs it]
     #[arg(long, value_name = "PERCENT", value_parser = percent, allow_negative_numbers = true)]
     max_fill: Option<f64>,
+    /// Add replicas until each partition of a topic has so many, such as orders=3; may be repeated
+    #[arg(long, value_name = "TOPIC=N", value_parser = factor)]
+    replication_factor: Vec<(String, usize)>,
+    /// Also spread each topic's replicas over the brokers, at the price of more copying
+    #[arg(long)]
+    spread_topics: bool,
     #[command(flatten)]
     table: TableFlags,
 }
@@ -71,50 +74,27 @@ fn broker(text: &str) -> Result<u32, String> {
     text.trim().parse().map_err(|_| "expected the id of a broker, which is a whole number".into())
 }
 
+fn factor(text: &str) -> Result<(String, usize), String> {
+    let parts = text.split_once('=').and_then(|(topic, factor)| Some((topic.into(), factor.parse().ok()?)));
+    parts.ok_or("expected a topic and a number of replicas, such as orders=3".into())
+}
+
 fn percent(text: &str) -> Result<f64, String> {
     let points = text.trim_end_matches('%').trim().parse::<f64>().ok().filter(|points| *points >= 0.0);
     points.map(|points| points / 100.0).ok_or("expected a percentage, such as 5 or 0.5%".into())
 }
 
-fn is_stream(path: &Path) -> bool {
-    path == Path::new("-")
-}
-
-fn check_one_stream<'a>(inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<(), Failure> {
-    match inputs.into_iter().filter(|path| is_stream(path)).count() {
-        0 | 1 => Ok(()),
-        _ => Err(Failure::usage("only one file can be on standard input")),
-    }
-}
-
 pub fn import(args: &ImportArgs) -> Result<Exit, Failure> {
-    check_one_stream(&args.files)?;
-    let file = args.output.as_deref().filter(|path| !is_stream(path));
-    if let Some(file) = file {
-        args.files.iter().try_for_each(|input| output::check_file(file, input))?;
-    }
     let options = ImportOptions::default().with_drain(args.drain.iter().copied());
     let options = args.drain_rack.iter().fold(options, ImportOptions::with_drain_rack);
     let options = if args.partial_drain { options.with_partial_drain() } else { options };
     let options = args.tolerance.into_iter().fold(options, ImportOptions::with_tolerance);
     let options = args.max_fill.into_iter().fold(options, ImportOptions::with_max_fill);
+    let options =
+        args.replication_factor.iter().fold(options, |it, (topic, factor)| it.with_replication_factor(topic, *factor));
+    let options = if args.spread_topics { options.with_topics_spread() } else { options };
     let snapshot = Snapshot::default().with_table_options(args.table.options());
-    let imported = args.files.iter().try_fold(snapshot, Snapshot::read)?.import(&options)?;
-
-    let mut found = Invalid::default();
-    found.warnings.clone_from(&imported.warnings);
-    output::diagnostics(&found);
-    match file {
-        Some(file) => {
-            output::file(file, |out| write_problem(&imported.problem, out))?;
-            output::text(&imported)?;
-        }
-        None => {
-            output::stream(|out| write_problem(&imported.problem, out))?;
-            output::to_stderr(&imported.to_string());
-        }
-    }
-    Ok(Exit::Done)
+    args.files.import(|files| files.iter().try_fold(snapshot, Snapshot::read)?.import(&options))
 }
 
 pub fn export(args: &ExportArgs, began: Instant) -> Result<Exit, Failure> {
@@ -166,18 +146,10 @@ fn earlier_files<'a>(folder: &Path, inputs: impl Iterator<Item = &'a PathBuf>) -
 fn reassignment(args: &ExportArgs, checked: &Checked, began: Instant) -> Result<Reassignment, Failure> {
     let options = ExportOptions::default().with_limits(args.time_limit.on(args.in_flight.options(), began));
     let options = if args.keep_leaders { options.with_leaders_kept() } else { options };
-    // The same names may stand for other replicas in another import, so a warning would not be enough.
-    let check_digest = |claimed: &Option<String>, path: &Path| match (claimed, checked.problem().digest()) {
-        (Some(claimed), digest) if *claimed != digest => Err(Failure::usage(format!(
-            "{}: this is for another problem (digest {claimed}, not {digest}); solve the problem again",
-            path.display()
-        ))),
-        _ => Ok(()),
-    };
     if let Some(path) = &args.plan {
         let source = Source::open(path)?;
         let plan = source.plan()?;
-        check_digest(&plan.problem_digest, path)?;
+        adapter::check_digest(checked, &plan.problem_digest, path)?;
         let is_in_plan = |fault: &Invalid| fault.errors.iter().any(|error| !error.path.is_empty());
         let placed = |fault| if is_in_plan(&fault) { source.place(fault) } else { fault };
         return Ok(checked.export_kafka_plan(&plan, &options).map_err(placed)?);
@@ -188,7 +160,5 @@ fn reassignment(args: &ExportArgs, checked: &Checked, began: Instant) -> Result<
             invalid
         })?);
     };
-    let stated = read_assignment(path, checked.problem())?;
-    check_digest(&stated.problem_digest, path)?;
-    Ok(checked.export_kafka(&stated.over(checked.initial()), &options)?)
+    Ok(checked.export_kafka(&adapter::target(checked, path)?, &options)?)
 }

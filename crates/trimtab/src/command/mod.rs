@@ -1,5 +1,7 @@
 //! The `trimtab` command, which the binary and the Python package both run. Each subcommand has a file of its own.
 
+#[cfg(any(feature = "kafka", feature = "kubernetes", feature = "opensearch"))]
+mod adapter;
 mod check;
 mod compare;
 mod completions;
@@ -9,8 +11,13 @@ mod export;
 mod import;
 mod init;
 mod input;
+#[cfg(feature = "kafka")]
 mod kafka;
+#[cfg(feature = "kubernetes")]
+mod kubernetes;
 mod locality;
+#[cfg(feature = "opensearch")]
+mod opensearch;
 mod output;
 mod pages;
 mod plan;

@@ -85,8 +85,14 @@ impl Price {
     /// That is measured on a shuffled assignment, as the goals' own value may be near 0, and says nothing of their scale.
     pub fn of(graph: &Graph, min_gain: Option<f64>) -> Self {
         let is_goal = |term: &&Term| graph.goals().iter().any(|goal| goal.nodes.contains(&term.node));
-        let first =
-            graph.terms().iter().filter(is_goal).filter(|term| !graph.is_constant(term.node)).map(|it| it.level).min();
+        let first = graph
+            .terms()
+            .iter()
+            .filter(is_goal)
+            .filter(|term| !graph.is_constant(term.node))
+            .map(|it| it.level)
+            .filter(|&level| level >= graph.first_position())
+            .min();
         let Some(level) = first else { return Self { position: None, gain: 0.0 } };
         let default = || {
             let (goals, charges): (Vec<&Term>, Vec<&Term>) =

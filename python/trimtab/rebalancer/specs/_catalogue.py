@@ -63,6 +63,7 @@ class ConstraintSpec(TypedDict, total=False):
     exclusiveScopeItemsSpec: ExclusiveScopeItemsSpec
     exclusiveSwapsSpec: ExclusiveSwapsSpec
     expressionSpec: ExpressionSpec
+    failoverCapacitySpec: FailoverCapacitySpec
     flowSpec: FlowSpec
     groupCapacitySpec: GroupCapacitySpec
     groupCountSpec: GroupCountSpec
@@ -106,6 +107,7 @@ class GoalSpec(TypedDict, total=False):
     exclusiveObjectsSpec: ExclusiveObjectsSpec
     exclusiveScopeItemsSpec: ExclusiveScopeItemsSpec
     expressionSpec: ExpressionSpec
+    failoverCapacitySpec: FailoverCapacitySpec
     flowSpec: FlowSpec
     groupAssignmentAffinitiesSpec: GroupAssignmentAffinitiesSpec
     groupCapacitySpec: GroupCapacitySpec
@@ -402,6 +404,14 @@ class ExpressionSpec(TypedDict, total=False):
 
     name: str
     formula: str
+
+
+class FailoverCapacitySpec(TypedDict, total=False):
+    """Leaves room for all the objects of any one item, should it be lost."""
+
+    name: str
+    scope: str
+    dimension: str
 
 
 class Filter(TypedDict, total=False):

@@ -77,10 +77,7 @@ impl<'c> Site<'c, '_> {
     /// By group: the size, in the site, of its namesake in the supply partition.
     fn supply(&self) -> Expr<'c> {
         let supplies = self.cx.partition("supplyPartition", &self.spec.supply_partition);
-        let namesakes = self.groups.keys().map(|group| {
-            let namesake = supplies.source.and_then(|partition| partition.groups.find(self.groups.label(group)));
-            namesake.map_or(&[][..], |namesake| supplies.members(namesake)).iter().copied()
-        });
+        let namesakes = self.groups.namesakes(&supplies);
         self.load(self.sizes.clone(), self.cx.grouping_each(self.groups.axis(), namesakes))
     }
 

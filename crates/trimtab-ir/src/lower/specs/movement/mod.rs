@@ -1,5 +1,6 @@
 //! Specs about what may move, and where to.
 
+mod allowed_places;
 mod avoid_assignments;
 mod avoid_moving;
 mod bipartite_swaps;

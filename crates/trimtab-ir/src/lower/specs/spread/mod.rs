@@ -7,5 +7,7 @@ mod group_count;
 mod group_dependency;
 mod group_diversity;
 mod group_isolation_limit;
+mod group_neighbors;
+mod group_skew;
 mod move_group;
 mod sum_of_max;
