@@ -62,13 +62,13 @@ def command():
 
 @pytest.fixture
 def run_page(tmp_path, monkeypatch):
-    """Runs a page of the manual in one namespace, in a folder that has the example problems, and counts its examples.
+    """Runs a page of the manual in one namespace, in a folder that has the examples, and counts its examples.
 
     A `python` block is run, a `pycon` block is a doctest, and a block with `title="name"` is saved as that file.
     """
 
     def run(page):
-        shutil.copytree(ROOT / "examples/problems", tmp_path / "examples/problems", dirs_exist_ok=True)
+        shutil.copytree(ROOT / "examples", tmp_path / "examples", dirs_exist_ok=True)
         monkeypatch.chdir(tmp_path)
         text, names, examples = (ROOT / page).read_text(encoding="utf-8"), {"__name__": "__main__"}, 0
         for block in BLOCK.finditer(text):

@@ -20,6 +20,11 @@ def test_the_controller_and_the_questions(run_page, page):
     run_page(page)
 
 
+@pytest.mark.parametrize("system", ["kafka", "kubernetes", "opensearch"])
+def test_the_adapters(run_page, system):
+    run_page(f"docs/{system}.md")
+
+
 def test_the_readme(run_page):
     run_page("README.md")
 

@@ -15,7 +15,8 @@ State a `Problem`, pick constraints and goals from `trimtab.specs` or write them
 [{'object': 0, 'from': 'old', 'to': 'new'}]
 """
 
-from . import _native, expr, specs
+from . import _native, expr, kafka, kubernetes, opensearch, specs
+from ._adapter import Exported, Imported
 from ._assignment import Assignment
 from ._catalogue import backends, catalogue, schema
 from ._entries import Constraint, Goal
@@ -44,8 +45,10 @@ __all__ = [
     "Diagnostic",
     "Error",
     "Explanation",
+    "Exported",
     "Goal",
     "Growth",
+    "Imported",
     "InternalError",
     "Interrupted",
     "InvalidError",
@@ -72,6 +75,9 @@ __all__ = [
     "catalogue",
     "explain",
     "expr",
+    "kafka",
+    "kubernetes",
+    "opensearch",
     "plan",
     "replay",
     "report",

@@ -8,6 +8,8 @@ _Stated: TypeAlias = Assignment | bytes | _Document | None
 _Packed: TypeAlias = tuple[bytes, bytes | None]
 _Told: TypeAlias = tuple[str, str]
 _Fields: TypeAlias = Mapping[str, Any]
+_Import: TypeAlias = tuple[Problem, str, str]
+_Export: TypeAlias = tuple[list[tuple[str, str]], bool, str]
 
 __all__ = [
     "VERSION",
@@ -19,6 +21,12 @@ __all__ = [
     "catalogue",
     "command",
     "explain",
+    "export_kafka",
+    "export_kubernetes",
+    "export_opensearch",
+    "import_kafka",
+    "import_kubernetes",
+    "import_opensearch",
     "panic_for_tests",
     "plan",
     "plan_csv",
@@ -117,6 +125,12 @@ def report(problem: Problem, assignment: _Stated, page: _Fields) -> tuple[str, l
 def utilization(
     problem: Problem, assignment: _Stated, scope: str, dimension: str | None
 ) -> tuple[list[str], list[tuple[str, list[float], list[float] | None]]]: ...
+def import_kafka(dumps: list[_Document], ask: _Fields) -> _Import: ...
+def import_kubernetes(dumps: list[_Document], ask: _Fields) -> _Import: ...
+def import_opensearch(dumps: list[_Document], drain: list[str]) -> _Import: ...
+def export_kafka(problem: Problem, target: _Stated, limits: tuple[Any, ...], keep_leaders: bool) -> _Export: ...
+def export_kubernetes(problem: Problem, target: _Stated) -> _Export: ...
+def export_opensearch(problem: Problem, target: _Stated, limits: tuple[Any, ...]) -> _Export: ...
 def summarize(assignment: Assignment, facts: str) -> str: ...
 def write_solution(assignment: Assignment, facts: str, path: str | None) -> bytes: ...
 def write_text(path: str, text: str) -> None: ...

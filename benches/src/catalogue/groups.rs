@@ -19,6 +19,11 @@ pub(super) fn rows() -> Vec<Row> {
         constraint("aggregatedGroupSpec", "the same, with `MAX` within a tenant", |base| {
             largest_tenant(base).within_group_aggregation_type(Aggregation::Max)
         }),
+        constraint("allowedPlacesSpec", "half the jobs each keep off 5 racks", |base| {
+            let jobs = every(2, &base.fleet.jobs).enumerate();
+            AllowedPlacesSpec::new("rack", "job")
+                .except(jobs.map(|(seed, job)| (&job.0, some(5, &base.fleet.racks, seed))))
+        }),
         constraint("capacityWithGroupPresenceSpec", "a job takes at least 50 of memory on a host", |_| {
             CapacityWithGroupPresenceSpec::new("host", "job", "memory").group_to_presence_weight(Limit::absolute(50))
         }),
@@ -52,6 +57,12 @@ pub(super) fn rows() -> Vec<Row> {
         }),
         constraint("groupIsolationLimitSpec", "at most 2 tenants have more than 2 tasks on a host", |_| {
             GroupIsolationLimitSpec::new("host", "tenant").limit(Limit::absolute(2)).groups_allowed(2)
+        }),
+        constraint("groupNeighborsSpec", "no task arrives in a rack that has another of its job", |_| {
+            GroupNeighborsSpec::new("rack", "job", "job").arrivals_only(true)
+        }),
+        constraint("groupSkewSpec", "every tenant within 2 of even over the zones", |_| {
+            GroupSkewSpec::new("zone", "tenant").max_skew(2)
         }),
         constraint("logicalAndSpec", "memory fits, and jobs are spread over racks", |_| {
             LogicalAndSpec::new([CapacitySpec::new("host", "memory").into(), spread("rack", 1)])

@@ -117,7 +117,11 @@ fn arm(draw: &mut Draw, subject: &Subject<'_>, kind: &str, is_constraint: bool) 
         }),
         "allowedPlacesSpec" => json!({draw.pick(&["only", "except"]): some(draw, groups, |draw| few(draw, items))}),
         "groupSkewSpec" => {
-            json!({"maxSkew": draw.between(0, 2), "groupMaxSkews": null, "arrivingPartitionName": maybe(draw, |_| json!("job"))})
+            json!({
+                "maxSkew": draw.between(0, 2),
+                "groupMaxSkews": maybe(draw, |draw| some(draw, groups, |draw| json!(draw.between(0, 2)))),
+                "arrivingPartitionName": maybe(draw, |_| json!("job")),
+            })
         }
         "groupNeighborsSpec" => json!({"otherPartitionName": draw.pick(&["job", "job", "tag"])}),
         "drainCapacitySpec" => json!({"spillDistribution": between_items(draw)}),

@@ -26,6 +26,7 @@ pub struct PlanOptions {
     pub(crate) time_limit: Option<Duration>,
     pub(crate) ignores_rates: bool,
     pub(crate) ignores_limits: bool,
+    pub(crate) hosts: Vec<Name>,
 }
 
 impl PlanOptions {
@@ -84,6 +85,12 @@ impl PlanOptions {
     #[doc(hidden)]
     pub fn ignoring_limits(self) -> Self {
         Self { ignores_limits: true, ..self }
+    }
+
+    /// For a caller whose containers are not its hosts: a limit on each container is one on each item of these scopes.
+    #[doc(hidden)]
+    pub fn for_each_item_of(self, scopes: impl IntoIterator<Item = impl Into<Name>>) -> Self {
+        Self { hosts: scopes.into_iter().map(Into::into).collect(), ..self }
     }
 
     /// With the limits that `plan` was made under, where these have none for the same thing, and `problem` still has the

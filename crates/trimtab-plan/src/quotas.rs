@@ -89,7 +89,15 @@ impl Quotas {
             placed_alongside: FxHashSet::default(),
             copies_at_once: Map::new(),
         };
-        limits.into_iter().for_each(|limit| quotas.add_families(problem, limit));
+        let hosts: Vec<_> = options.hosts.iter().filter_map(|name| problem.scope(name)).collect();
+        for limit in limits {
+            let is_for_hosts = limit.scope.is_containers() && limit.kind != LimitKind::InFlight && !hosts.is_empty();
+            for scope in if is_for_hosts { hosts.clone() } else { vec![&limit.scope] } {
+                let mut limit = limit.clone();
+                limit.scope = scope.clone();
+                quotas.add_families(problem, limit);
+            }
+        }
         if !options.ignores_limits {
             quotas.add_groups(problem, &groups, copies);
         }

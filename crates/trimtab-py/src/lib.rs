@@ -2,6 +2,7 @@
 //!
 //! Documents cross the border as JSON and columns as bytes, so that the real work needs no GIL.
 
+mod adapters;
 mod assignment;
 mod background;
 mod catalogue;
@@ -34,6 +35,9 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
+        adapters::{
+            export_kafka, export_kubernetes, export_opensearch, import_kafka, import_kubernetes, import_opensearch,
+        },
         assignment::Assignment,
         catalogue::{backends, catalogue, schema},
         document::{to_json, write_text},

@@ -9,6 +9,7 @@ use crate::{Checked, PlanOptions};
 impl Checked {
     /// The bodies of the requests that take the cluster of an [imported](Snapshot::import) problem to `target`, and back.
     pub fn export_opensearch(&self, target: &[ContainerId], limits: &PlanOptions) -> Result<Exported, Invalid> {
+        self.check_shape(target)?;
         trimtab_adapters::opensearch::export(self.problem(), self.graph(), target, limits)
     }
 }

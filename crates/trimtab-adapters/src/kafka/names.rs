@@ -4,6 +4,19 @@ use std::fmt;
 
 /// The partition of the problem whose groups are Kafka's partitions.
 pub const PARTITION: &str = "partition";
+/// The partition of the problem whose groups are the topics.
+pub const TOPIC: &str = "topic";
+/// The scope of the brokers, which is that of the containers unless those are directories.
+pub const BROKER: &str = "broker";
+/// What the containers are called if some are not whole brokers.
+pub const DIRECTORY: &str = "directory";
+/// A container, a scope and its only item, where the replicas go that a lower replication factor does without.
+pub const DROPPED: &str = "dropped";
+/// The dimension of what is written to a replica each second, and the bytes in one unit of it.
+pub const TRAFFIC: &str = "traffic_mb";
+pub const MB: f64 = 1e6;
+/// The dimension of what it weighs to lead a replica's partition. No spec has it: it is for the export.
+pub const LEADING: &str = "leading";
 /// The scope of the racks.
 pub const RACK: &str = "rack";
 /// The dimension of the sizes.
@@ -28,6 +41,17 @@ pub type BrokerId = u32;
 pub fn number(text: &str) -> Option<u32> {
     let is_digits = text.bytes().all(|byte| byte.is_ascii_digit());
     text.parse().ok().filter(|&number| is_digits && number <= LARGEST_NUMBER)
+}
+
+/// The name of the container for a log directory, or without a path, for a broker.
+pub fn container(broker: BrokerId, path: Option<&str>) -> String {
+    path.map_or(broker.to_string(), |path| format!("{broker}:{path}"))
+}
+
+/// What [`container`] made a name of. Only one spelling is taken, so that two names never stand for the same thing.
+pub fn in_container(name: &str) -> Option<(BrokerId, Option<&str>)> {
+    let (id, path) = name.split_once(':').map_or((name, None), |(id, path)| (id, Some(path)));
+    Some((number(id).filter(|broker| broker.to_string() == id)?, path))
 }
 
 /// One partition of a topic. It is written as Kafka does: `orders-3`.

@@ -18,7 +18,9 @@ The files are told apart by their content:
   The replicas   kafka-topics.sh --describe, or reassignment JSON
   Their sizes    kafka-log-dirs.sh --describe
   The brokers    A CSV or Excel table with the columns broker, rack and disk, such as: 4,eu-1a,2 TB
-                 or, without disks, kafka-broker-api-versions.sh or kafka-cluster.sh list-endpoints";
+                 or, without disks, kafka-broker-api-versions.sh or kafka-cluster.sh list-endpoints
+                 With a column log_dir, a row is for one directory
+  Their traffic  A table with the columns topic, bytes_in and bytes_out, and perhaps partition";
 
 #[derive(clap::Args)]
 pub struct ImportArgs {
@@ -39,10 +41,10 @@ pub struct ImportArgs {
     /// Let a disk get this full, also while a wave runs [default: 90%, or more if the data needs it]
     #[arg(long, value_name = "PERCENT", value_parser = percent, allow_negative_numbers = true)]
     max_fill: Option<f64>,
-    /// Add replicas until each partition of a topic has so many, such as orders=3; may be repeated
+    /// Add or drop replicas until each partition of a topic has so many, such as orders=3; may be repeated
     #[arg(long, value_name = "TOPIC=N", value_parser = factor)]
     replication_factor: Vec<(String, usize)>,
-    /// Also spread each topic's replicas over the brokers, at the price of more copying
+    /// Spread each topic's replicas and leaders over the brokers, at the price of more copying
     #[arg(long)]
     spread_topics: bool,
     #[command(flatten)]

@@ -10,7 +10,8 @@ const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 /// A folder that looks like a checkout.
 fn checkout() -> Folder {
     let folder = Folder::new();
-    for examples in ["examples/problems", "examples/locality", "examples/tables", "examples/kafka"] {
+    for examples in ["problems", "locality", "tables", "kafka", "kubernetes", "opensearch"] {
+        let examples = &format!("examples/{examples}");
         fs::create_dir_all(folder.path(examples)).unwrap();
         for file in fs::read_dir(Path::new(ROOT).join(examples)).unwrap().map(Result::unwrap) {
             fs::copy(file.path(), folder.path(examples).join(file.file_name())).unwrap();
@@ -84,4 +85,9 @@ fn the_commands_on_the_page_on_locality_work() {
 #[test]
 fn the_commands_on_the_page_on_kafka_work() {
     assert_eq!(run_page("docs/kafka.md"), 4);
+}
+
+#[test]
+fn the_commands_on_the_pages_on_kubernetes_and_opensearch_work() {
+    assert_eq!(["docs/kubernetes.md", "docs/opensearch.md"].map(run_page), [4, 3]);
 }

@@ -1,15 +1,13 @@
 //! Which brokers there are, which are down or drained, and what each has.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use trimtab_model::Invalid;
-use trimtab_model::suggest::{quoted, unknown};
+use trimtab_model::suggest::unknown;
 
-use super::{Broker, Partition, Warnings, refuse};
+use super::{Broker, Warnings, directories, refuse};
 use crate::kafka::names::BrokerId;
-use crate::kafka::read::LogDir;
 use crate::kafka::{ImportOptions, Snapshot};
-use crate::words::listed;
 
 type Ids = BTreeSet<BrokerId>;
 
@@ -43,17 +41,10 @@ pub(super) fn all(
     }
 
     let broker = |id: BrokerId| {
-        let row = rows.and_then(|rows| rows.get(&id));
-        Broker {
-            id,
-            rack: row.and_then(|row| row.rack.clone()),
-            disk: row.and_then(|row| row.disk).or_else(|| volumes(snapshot.log_dirs.get(&id)?)),
-            is_drained: drained.contains(&id),
-            is_down: down.contains(&id),
-            other_bytes: 0.0,
-        }
+        let (rack, dirs) = (rows.and_then(|rows| rows.get(&id)?.rack.clone()), directories::working(snapshot, id)?);
+        Ok(Broker { id, rack, dirs, is_drained: drained.contains(&id), is_down: down.contains(&id) })
     };
-    let brokers: Vec<_> = (&declared | &holding).into_iter().map(broker).collect();
+    let brokers = (&declared | &holding).into_iter().map(broker).collect::<Result<Vec<_>, Invalid>>()?;
     check_kept(&brokers, snapshot, warnings)?;
     Ok(brokers)
 }
@@ -88,47 +79,6 @@ fn down(snapshot: &Snapshot, answering: &Ids) -> Ids {
     &(&expected - &in_sync(snapshot)) - answering
 }
 
-/// A broker's disks count as one here, so one that has lost replicas with a directory can only be emptied whole.
-pub(super) fn check_directories(
-    snapshot: &Snapshot,
-    partitions: &[Partition],
-    brokers: &[Broker],
-    warnings: &mut Warnings,
-) -> Result<(), Invalid> {
-    let mut lost = BTreeMap::<_, Vec<_>>::new();
-    for partition in partitions {
-        partition.offline.iter().for_each(|&id| lost.entry(id).or_default().push(&partition.id));
-    }
-    for Broker { id, .. } in brokers.iter().filter(|broker| !broker.is_drained) {
-        let dirs = snapshot.log_dirs.get(id).into_iter().flatten();
-        let failed: Vec<_> = dirs.filter(|(_, dir)| dir.has_failed).map(|(path, _)| quoted(path)).collect();
-        let cause = match failed.is_empty() {
-            true => "a log directory has failed".into(),
-            false => format!("the log directory {} has failed", failed.join(" and ")),
-        };
-        if let Some(lost) = lost.get(id) {
-            let advice =
-                format!("replace the disk and restart the broker, or rebuild them elsewhere with --drain {id}");
-            let lost = listed("partition", lost);
-            return Err(Invalid::new("", format!("broker {id}: {cause}, with its replicas of {lost}; {advice}")));
-        }
-        if !failed.is_empty() {
-            warnings.add(format!("broker {id}: {cause}; see that the disk that is given is what is left"));
-        }
-    }
-    Ok(())
-}
-
-/// The bytes of a broker's volumes, if each working directory gives them.
-fn volumes(dirs: &BTreeMap<String, LogDir>) -> Option<f64> {
-    let working = dirs.values().filter(|dir| !dir.has_failed);
-    let mut volumes: Vec<_> = working.map(|dir| dir.volume).collect::<Option<_>>()?;
-    // Directories on one volume each report all of it, so those that have the same bytes free count once.
-    volumes.sort_unstable();
-    volumes.dedup_by(|a, b| a == b && a.1.is_some());
-    (!volumes.is_empty()).then(|| volumes.iter().map(|volume| volume.0 as f64).sum())
-}
-
 fn check_kept(brokers: &[Broker], snapshot: &Snapshot, warnings: &mut Warnings) -> Result<(), Invalid> {
     let kept = || brokers.iter().filter(|broker| !broker.is_drained);
     if kept().next().is_none() {
@@ -144,9 +94,13 @@ fn check_kept(brokers: &[Broker], snapshot: &Snapshot, warnings: &mut Warnings) 
              if the brokers have a broker.rack, add a table with the columns broker and rack",
         );
     }
-    if kept().any(|broker| broker.disk.is_some()) {
-        let diskless = lacking(|broker| broker.disk.is_some());
-        refuse("broker", diskless, "no disk, though others have one; give each its size in a table of brokers")?;
+    if kept().any(|broker| broker.disk().is_some()) {
+        let diskless = lacking(|broker| broker.disk().is_some());
+        refuse(
+            "broker",
+            diskless,
+            "no disk, though others have one; give each, or each of its log directories, its size in a table of brokers",
+        )?;
     } else if !snapshot.log_dirs.is_empty() {
         warnings.add(
             "there are no disks, so they are taken to be alike, and none is kept from filling; \

@@ -11,7 +11,7 @@ use crate::kafka::names::PartitionId;
 use crate::kafka::read::Placement;
 use crate::kafka::{ImportOptions, Snapshot};
 
-/// Raises each partition's `factor` to that of its topic. No list is ever shortened.
+/// Raises each partition's `factor` to that of its topic. No list is shortened unless that is asked for.
 pub(super) fn settle(snapshot: &Snapshot, partitions: &mut [Partition], warnings: &mut Warnings) {
     let mut long = Vec::new();
     for topic in partitions.chunk_by_mut(|a, b| a.id.topic == b.id.topic) {
@@ -27,15 +27,32 @@ pub(super) fn settle(snapshot: &Snapshot, partitions: &mut [Partition], warnings
 }
 
 /// Gives topics the factors that were asked for.
-pub(super) fn raise(options: &ImportOptions, partitions: &mut [Partition]) -> Result<(), Invalid> {
+pub(super) fn change(
+    snapshot: &Snapshot,
+    options: &ImportOptions,
+    partitions: &mut [Partition],
+) -> Result<(), Invalid> {
     for (topic, &factor) in &options.factors {
         let own = partitions.partition_point(|it| it.id.topic < *topic)
             ..partitions.partition_point(|it| it.id.topic <= *topic);
         if own.is_empty() {
             return Err(Invalid::new("", unknown("topic", topic, partitions.iter().map(|it| it.id.topic.as_str()))));
         }
-        let long = partitions[own.clone()].iter().filter(|it| it.replicas.len() > factor).map(|it| &it.id);
-        refuse("partition", long, &format!("more than {} now, and no wave drops one", counted(factor, "replica")))?;
+        let heading = snapshot.headings.get(topic);
+        let least = heading.map_or(0, |heading| heading.least_in_sync);
+        let cause = match heading.and_then(|heading| heading.placement.as_ref()) {
+            _ if factor == 0 => Some("a partition needs at least one replica".into()),
+            Some(placement) if factor != placement.values().sum::<usize>() => {
+                Some("its placement constraint gives the number of replicas; change that".into())
+            }
+            _ if factor < least && partitions[own.clone()].iter().any(|it| it.replicas.len() > factor) => {
+                Some(format!("its min.insync.replicas is {least}, so writes would fail; lower that first"))
+            }
+            _ => None,
+        };
+        if let Some(cause) = cause {
+            return Err(Invalid::new("", format!("topic {topic}: cannot have a factor of {factor}, as {cause}")));
+        }
         partitions[own].iter_mut().for_each(|partition| partition.factor = factor);
     }
     Ok(())
@@ -84,8 +101,8 @@ pub(super) fn placements(
             return Err(Invalid::new("", format!("topic {topic}: {cause}")));
         }
         let long = partitions.iter().filter(|one| one.factor > placement.values().sum()).map(|one| &one.id);
-        let cause = "more replicas than the topic's placement constraint has places for, and no wave drops one";
-        refuse("partition", long, &format!("{cause}; remove them with Kafka's tools, or leave the topic out"))?;
+        let cause = "more replicas than the topic's placement constraint has places for";
+        refuse("partition", long, &format!("{cause}; drop them with --replication-factor, or leave the topic out"))?;
         placements.insert(topic.clone(), placement.clone());
     }
     Ok(placements)

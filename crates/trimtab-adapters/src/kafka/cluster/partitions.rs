@@ -42,7 +42,8 @@ pub(super) fn movable(snapshot: &Snapshot, warnings: &mut Warnings) -> Result<Ve
             let out_of_sync: Vec<_> = replicas.iter().copied().filter(is_behind).collect();
             let is_lost = |&broker: &u32| state.as_ref().is_some_and(|state| is_offline(snapshot, id, state, broker));
             let (factor, offline) = (replicas.len(), out_of_sync.iter().copied().filter(is_lost).collect());
-            partitions.push(Partition { id: id.clone(), replicas, factor, out_of_sync, offline, bytes: 0.0 });
+            let (id, dirs, bytes, rates) = (id.clone(), Vec::new(), 0.0, [0.0; 2]);
+            partitions.push(Partition { id, replicas, dirs, factor, out_of_sync, offline, bytes, rates });
         }
     }
     let emptied = partitions.iter().filter(|partition| partition.replicas.is_empty());
@@ -133,16 +134,21 @@ pub(super) fn count_other_data(
     warnings: &mut Warnings,
 ) {
     let is_movable = |id: &PartitionId| partitions.binary_search_by(|partition| partition.id.cmp(id)).is_ok();
-    let mut topics = BTreeSet::new();
-    for broker in &mut *brokers {
-        let logs = snapshot.log_dirs.get(&broker.id).into_iter().flatten().flat_map(|(_, dir)| &dir.sizes);
-        for (id, &bytes) in logs.filter(|(id, _)| !(is_movable(id) && is_listed(snapshot, id, broker.id))) {
-            broker.other_bytes += bytes as f64;
-            topics.insert(&id.topic);
+    let (mut topics, mut total) = (BTreeSet::new(), 0.0);
+    for broker in brokers {
+        for (path, dir) in snapshot.log_dirs.get(&broker.id).into_iter().flatten() {
+            let at = broker.directory(path);
+            for (id, &bytes) in
+                dir.sizes.iter().filter(|(id, _)| !(is_movable(id) && is_listed(snapshot, id, broker.id)))
+            {
+                broker.dirs[at].other_bytes += bytes as f64;
+                total += bytes as f64;
+                topics.insert(&id.topic);
+            }
         }
     }
     if !topics.is_empty() {
-        let (bytes, topics) = (size(brokers.iter().map(|broker| broker.other_bytes).sum()), listed("topic", topics));
+        let (bytes, topics) = (size(total), listed("topic", topics));
         warnings.add(format!("{bytes} of {topics} is in kafka-log-dirs but not in the problem; it counts, and stays"));
     }
 }

@@ -28,7 +28,7 @@ pub(super) fn rollback(
     limits: &Limits<'_>,
 ) -> Result<Vec<Vec<Change>>, Invalid> {
     let mut base = layout.start.to_vec();
-    repairs.iter().for_each(|wave| apply(wave, &mut base));
+    repairs.iter().for_each(|wave| apply(layout, wave, &mut base));
     if !has_room(layout, &base, waves)? {
         return Ok(Vec::new());
     }
@@ -47,8 +47,8 @@ fn back(histories: Vec<Vec<&Change>>, limits: &Limits<'_>) -> Result<Vec<Vec<Cha
     Ok(files.into_iter().map(|file| file.into_iter().map(reversed).collect()).collect())
 }
 
-fn apply(wave: &[Change], assignment: &mut [ContainerId]) {
-    wave.iter().flat_map(|change| &change.to).for_each(|&(object, broker)| assignment[object.index()] = broker);
+fn apply(layout: &Layout<'_>, wave: &[Change], assignment: &mut [ContainerId]) {
+    wave.iter().flat_map(|change| change.moves(layout)).for_each(|(object, to)| assignment[object.index()] = to);
 }
 
 /// Whether each place that gets something back has room for that beside all that the waves bring to it.
@@ -59,8 +59,8 @@ fn has_room(layout: &Layout<'_>, base: &[ContainerId], waves: &[Vec<Change>]) ->
         let (mut peaks, mut now) = (values.family(ceiling.load).values().to_vec(), base.to_vec());
         let mut refilled = FxHashSet::default();
         for wave in waves {
-            apply(wave, &mut now);
-            let moved = wave.iter().flat_map(Change::moved);
+            apply(layout, wave, &mut now);
+            let moved = wave.iter().flat_map(|change| change.moves(layout)).map(|one| one.0);
             let away: Vec<_> = moved.filter(|one| ceiling.is_crossed(base[one.index()], now[one.index()])).collect();
             ceiling.brought_by(away.iter().copied(), &now, |place, load| peaks[place as usize] += load);
             ceiling.brought_by(away.into_iter(), base, |place, _| refilled.extend([place as usize]));

@@ -20,21 +20,25 @@ struct Document<'a> {
     partitions: Vec<Entry<'a>>,
 }
 
-/// Without `log_dirs`, each broker picks the directory.
+/// Without `log_dirs`, or for `any`, a broker picks the directory.
 #[derive(Serialize)]
 struct Entry<'a> {
     topic: &'a str,
     partition: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
     replicas: Option<&'a [BrokerId]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    log_dirs: Option<Vec<&'a str>>,
 }
 
 /// An election has no lists.
 fn text(file: &File, has_lists: bool) -> String {
-    let entries = file.iter().map(|(id, list)| Entry {
+    let entries = file.iter().map(|(id, list, dirs)| Entry {
         topic: &id.topic,
         partition: id.number,
         replicas: has_lists.then_some(&list[..]),
+        log_dirs: (has_lists && dirs.iter().any(Option::is_some))
+            .then(|| dirs.iter().map(|dir| dir.as_deref().unwrap_or("any")).collect()),
     });
     let (document, mut bytes) =
         (Document { version: has_lists.then_some(1), partitions: entries.collect() }, Vec::new());

@@ -42,13 +42,18 @@ impl<'a> Limits<'a> {
     /// What it takes to change a partition's list. Where nothing is copied, the leadership is the one thing that moves.
     pub fn of_change(&self, partition: usize, from: &[Replica], to: &[Replica]) -> Demand<'a> {
         let lacks = |list: &[Replica], broker| list.iter().all(|replica| replica.1 != broker);
-        let arriving: Vec<_> = to.iter().filter(|new| lacks(from, new.1)).collect();
-        let mut demand = match arriving.is_empty() && from[0].1 != to[0].1 {
+        let (host, mut leaving) =
+            (|it: &Replica| self.layout.host(it.1), Vec::from_iter(from.iter().filter(|old| lacks(to, old.1))));
+        let mut arriving: Vec<_> = to.iter().filter(|new| lacks(from, new.1)).collect();
+        // Those that only change their directory come first in both, so that each is paired with itself.
+        arriving.sort_by_key(|new| from.iter().position(|old| host(old) == host(new)).ok_or(()));
+        leaving.sort_by_key(|old| to.iter().all(|new| host(new) != host(old)));
+        let mut demand = match arriving.is_empty() && from.len() == to.len() && from[0].1 != to[0].1 {
             true => self.of_election(partition, from[0].1, to[0]),
-            false => self.of_moves(partition, arriving, from.iter().filter(|old| lacks(to, old.1)), true),
+            false => self.of_moves(partition, arriving, leaving.into_iter(), true),
         };
         let id = &self.layout.partitions[partition].0;
-        let pair = |replica: &Replica| format!("{}:{},", id.number, self.layout.brokers[replica.1.index()]).len();
+        let pair = |replica: &Replica| format!("{}:{},", id.number, self.layout.broker(replica.1)).len();
         let pairs = |list: &[Replica]| list.iter().map(pair).sum::<usize>();
         demand.amounts.insert(Quota::Throttle(&id.topic), pairs(from).max(pairs(to)) as f64);
         demand
@@ -57,7 +62,7 @@ impl<'a> Limits<'a> {
     /// The most that it takes to undo a partition's `changes`, wherever among them it has stopped or been cancelled.
     pub fn of_return(&self, changes: &[&Change]) -> Demand<'a> {
         let (partition, mut amounts) = (changes[0].partition, FxHashMap::default());
-        for list in changes.iter().flat_map(|change| [change.to.clone(), change.cancelled()]) {
+        for list in changes.iter().flat_map(|change| [change.to.clone(), change.cancelled(self.layout)]) {
             for (quota, amount) in self.of_change(partition, &list, &changes[0].from).amounts {
                 let most = amounts.entry(quota).or_insert(0.0);
                 *most = amount.max(*most);

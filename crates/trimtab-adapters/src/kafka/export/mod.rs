@@ -10,15 +10,17 @@ mod lists;
 mod order;
 mod rules;
 mod text;
+mod weighted;
 
 use layout::{Layout, Replica};
 use limits::Limits;
 use lists::{Change, Lists};
+use rustc_hash::{FxHashMap, FxHashSet};
 use trimtab_ir::Graph;
 use trimtab_model::{ContainerId, Invalid, Plan, Problem};
 use trimtab_plan::{PlanOptions, Planner};
 
-use crate::kafka::names::{BrokerId, DISK, GB, PARTITION, PartitionId};
+use crate::kafka::names::{BROKER, BrokerId, DIRECTORY, DISK, DROPPED, GB, PARTITION, PartitionId};
 
 /// How to carry out a solution.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -39,8 +41,14 @@ impl ExportOptions {
         Self { keeps_leaders: true, ..self }
     }
 
+    /// A limit for a container is one for its broker too. What is dropped arrives nowhere.
+    fn limits(&self, problem: &Problem) -> PlanOptions {
+        let has_directories = problem.container_name() == DIRECTORY && problem.scope(DROPPED).is_none();
+        self.limits.clone().for_each_item_of([BROKER].into_iter().chain(has_directories.then_some(DIRECTORY)))
+    }
+
     fn planner<'a>(&self, problem: &Problem, graph: &'a Graph) -> Result<Planner<'a>, Invalid> {
-        Planner::new(problem, graph, &self.limits.clone().ignoring_rates().with_max_per_group(PARTITION, 1))
+        Planner::new(problem, graph, &self.limits(problem).ignoring_rates().with_max_per_group(PARTITION, 1))
     }
 }
 
@@ -63,12 +71,13 @@ struct Wave {
     file: File,
     undo: Vec<File>,
     copies: usize,
+    drops: usize,
     /// `None` if the problem has no sizes.
     bytes: Option<f64>,
 }
 
-/// Partitions in order of topic and number, each with the list that it gets.
-type File = Vec<(PartitionId, Vec<BrokerId>)>;
+/// Partitions in order of topic and number, each with the list that it gets, and for each of those any directory.
+type File = Vec<(PartitionId, Vec<BrokerId>, Vec<Option<String>>)>;
 
 impl Reassignment {
     /// `graph` is what `problem` lowers to, and `target` holds the container of each object.
@@ -113,15 +122,28 @@ impl Reassignment {
         options: &ExportOptions,
     ) -> Result<Self, Invalid> {
         let (limits, mut lists) =
-            (Limits::new(layout, &options.limits)?, Lists::new(layout, end, options.keeps_leaders));
+            (Limits::new(layout, &options.limits(layout.problem))?, Lists::new(layout, end, options.keeps_leaders));
         let first = lists.lists.clone();
         let changes = lists.waves(&order::rounds(layout, plan)?, &limits)?;
         rules::check_waves(layout, graph, &changes)?;
         let is_repair = |wave: &Vec<Change>| wave.iter().any(|change| change.is_repair(layout));
         let repairs = changes.iter().rposition(is_repair).map_or(0, |last| last + 1);
 
+        // A way back may find a replica anywhere on its way, so one that ever moves always has its directory.
+        let moving: FxHashSet<_> =
+            changes.iter().flatten().flat_map(|one| one.moves(layout)).map(|one| one.0).collect();
+        let directory = |&replica: &Replica| {
+            let path = layout.places[replica.1.index()].1;
+            path.filter(|_| moving.contains(&replica.0) && !layout.is_lost(replica)).map(String::from)
+        };
         let file = |changes: &Vec<Change>| {
-            let entry = |one: &Change| (layout.partitions[one.partition].0.clone(), layout.ids(&one.to));
+            let entry = |one: &Change| {
+                (
+                    layout.partitions[one.partition].0.clone(),
+                    layout.ids(&one.to),
+                    one.to.iter().map(directory).collect(),
+                )
+            };
             let mut file: File = changes.iter().map(entry).collect();
             file.sort_unstable();
             file
@@ -135,12 +157,17 @@ impl Reassignment {
                 file: file(wave),
                 undo,
                 copies: copies.len(),
+                drops: wave.iter().map(|one| one.from.len().saturating_sub(one.to.len())).sum(),
                 bytes: bytes.filter(|_| !copies.is_empty()),
             });
         }
         let rollback = back::rollback(layout, &changes[..repairs], &changes[repairs..], &limits)?;
 
-        let whole = first.iter().zip(&lists.lists).enumerate().filter(|(_, (from, to))| from[0].1 != to[0].1);
+        let whole = first
+            .iter()
+            .zip(&lists.lists)
+            .enumerate()
+            .filter(|(_, (from, to))| layout.host(from[0].1) != layout.host(to[0].1));
         let whole = whole.map(|(partition, (from, to))| Change { partition, from: from.clone(), to: to.clone() });
         let elections =
             limits.split(whole.collect(), |one| limits.of_election(one.partition, one.from[0].1, one.to[0]))?;
@@ -149,7 +176,7 @@ impl Reassignment {
             repairs,
             elections: elections.iter().map(file).collect(),
             rollback: rollback.iter().map(file).collect(),
-            leaders: [leader_range(&first), leader_range(&lists.lists)],
+            leaders: [&first, &lists.lists].map(|lists| leader_range(layout, lists)),
             broken: rules::check_end(layout.problem, graph, end)?,
         })
     }
@@ -160,10 +187,10 @@ impl Reassignment {
     }
 }
 
-fn leader_range(lists: &[Vec<Replica>]) -> (usize, usize) {
-    let mut counts = rustc_hash::FxHashMap::<_, usize>::default();
+fn leader_range(layout: &Layout<'_>, lists: &[Vec<Replica>]) -> (usize, usize) {
+    let mut counts = FxHashMap::<_, usize>::default();
     for (at, (_, broker)) in lists.iter().flat_map(|list| list.iter().enumerate()) {
-        *counts.entry(broker).or_default() += usize::from(at == 0);
+        *counts.entry(layout.broker(*broker)).or_default() += usize::from(at == 0);
     }
     (counts.values().copied().min().unwrap_or(0), counts.values().copied().max().unwrap_or(0))
 }

@@ -8,6 +8,7 @@ use trimtab_plan::{PlanOptions, Planner};
 
 use super::layout::Layout;
 use super::lists::Change;
+use crate::kafka::names::{DROPPED, PARTITION};
 
 /// Refuses an end at which a constraint that is not `SOFT` is broken, even if it was at the start. Describes the `SOFT`
 /// ones that are.
@@ -26,6 +27,12 @@ pub(super) fn check_end(problem: &Problem, graph: &Graph, end: &[ContainerId]) -
     if let Some(object) = end.iter().position(|&place| Some(place) == problem.nowhere()) {
         let object = quoted(problem.objects().name(object as u32));
         invalid.error("", format!("at the end, {object} has no broker, so its partition is short of a replica"));
+    }
+    if let Some((dropped, groups)) = problem.containers().find(DROPPED).zip(problem.partition(PARTITION)) {
+        let is_gone = |&group: &u32| groups.members(group).iter().all(|object| end[object.index()].0 == dropped);
+        if let Some(group) = (0..groups.groups.len() as u32).find(is_gone) {
+            invalid.error("", format!("at the end, every replica of {} is dropped", quoted(groups.groups.name(group))));
+        }
     }
     if !score.feasible && !invalid.has_errors() {
         invalid.error("", "at the end, a constraint is broken");
@@ -51,7 +58,7 @@ pub(super) fn check_waves(layout: &Layout<'_>, graph: &Graph, waves: &[Vec<Chang
     let (problem, mut now, mut plan) = (layout.problem, layout.start.to_vec(), Plan::default());
     for wave in waves {
         let mut moves = Vec::new();
-        for &(object, to) in wave.iter().flat_map(|change| &change.to) {
+        for (object, to) in wave.iter().flat_map(|change| change.moves(layout)) {
             let from = std::mem::replace(&mut now[object.index()], to);
             if from != to {
                 let (object, from) = (problem.objects().name(object.0), problem.name_of(from).map(Name::from));

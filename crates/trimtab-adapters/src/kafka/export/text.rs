@@ -34,11 +34,19 @@ impl fmt::Display for Reassignment {
             return writeln!(f, "Nothing has to change. Preferred leaders on a broker: {after}.");
         }
         writeln!(f, "To copy: {}. It takes {}.", copied(&self.waves), counted(self.waves.len(), "wave"))?;
+        if let drops @ 1.. = self.waves.iter().map(|wave| wave.drops).sum() {
+            writeln!(f, "To drop: {}. Going back would copy them again.", counted(drops, "replica"))?;
+        }
         let changed = counted(self.elections.iter().map(Vec::len).sum(), "change");
         writeln!(f, "Preferred leaders on a broker: {before} before, and {after} after {changed}.\n")?;
         for (at, wave) in self.waves.iter().enumerate().take(MOST_WAVES) {
             let leaders = || format!("only the leader of {}; nothing is copied", counted(wave.file.len(), "partition"));
-            let what = if wave.copies > 0 { copied([wave]) } else { leaders() };
+            let what = match (wave.copies, wave.drops) {
+                (0, 0) => leaders(),
+                (_, 0) => copied([wave]),
+                (0, drops) => format!("drops {}", counted(drops, "replica")),
+                (_, drops) => format!("{}; drops {}", copied([wave]), number(drops as f64)),
+            };
             writeln!(f, "  {}   {what}{}", self.wave_name(at), if at < self.repairs { "; a repair" } else { "" })?;
         }
         if let more @ 1.. = self.waves.len().saturating_sub(MOST_WAVES) {

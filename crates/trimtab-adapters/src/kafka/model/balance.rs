@@ -10,18 +10,23 @@ use trimtab_model::{Bound, CapacitySpec, Filter, Goal, GroupCountSpec, MinimizeM
 
 use super::Model;
 use crate::kafka::cluster::Partition;
-use crate::kafka::names::{DISK, GB};
+use crate::kafka::names::{BROKER, DISK, GB, MB, TOPIC, TRAFFIC};
 use crate::replicas::{Band, byte_band, count_band, priced, usual_and_others};
 
 /// How many bytes it is worth copying to bring one byte into its band. Without sizes, the same for replicas.
 const BALANCE_PRICE: f64 = 10.0;
 /// How many replicas of the mean size it is worth copying to bring a count one nearer to its band.
 const COUNT_PRICE: f64 = 2.0;
+/// What a topic's crowding on a broker costs, as a multiple of copying it away. Below 1, it only picks what to move.
+const CROWDING_PRICES: [f64; 2] = [0.25, 2.0];
+/// The least tolerance for traffic, which varies by the hour, and for a directory among those of its broker.
+const LOOSE: f64 = 0.1;
 
 /// The share of each broker that is kept.
 pub(super) struct Targets {
     pub bytes: Vec<f64>,
     replicas: Vec<f64>,
+    traffic: Option<Vec<f64>>,
 }
 
 impl Model<'_> {
@@ -49,11 +54,17 @@ impl Model<'_> {
                 &format!("fullest, as {cause}; the emptiest will be {gap} less full"),
             );
         }
-        Targets { bytes, replicas }
+        let is_written = partitions.iter().any(|partition| partition.rates[0] > 0.0);
+        let traffic = is_written.then(|| {
+            let rates = partitions.iter().map(|partition| (partition.rates[0], partition.factor)).collect();
+            let most = self.basin.oversize(rates, 0.0);
+            self.shares(vec![0.0; self.kept.len()], |partition| partition.rates[0].min(most))
+        });
+        Targets { bytes, replicas, traffic }
     }
 
     fn other_bytes(&self) -> Vec<f64> {
-        self.kept.iter().map(|broker| broker.other_bytes).collect()
+        self.kept.iter().map(|broker| broker.dirs.iter().map(|dir| dir.other_bytes).sum()).collect()
     }
 
     fn shares(&self, fixed: Vec<f64>, size: impl Fn(&Partition) -> f64) -> Vec<f64> {
@@ -85,9 +96,14 @@ impl Model<'_> {
             (self.held(self.other_bytes(), |one| one.bytes), self.held(vec![0.0; self.kept.len()], |_| 1.0));
         let is_even = counts.iter().sum::<f64>() == self.cluster.replicas() as f64
             && (!is_sized || is_within(bytes, &targets.bytes, &|share| byte_band(share, tolerance)))
-            && is_within(counts, &targets.replicas, &|share| count_band(share, tolerance, spare));
+            && is_within(counts, &targets.replicas, &|share| count_band(share, tolerance, spare))
+            && targets.traffic.as_ref().is_none_or(|shares| {
+                let rates = self.held(vec![0.0; self.kept.len()], |one| one.rates[0]);
+                is_within(rates, shares, &|share| byte_band(share, tolerance.max(LOOSE)))
+            });
         // Aiming inside the tolerance leaves room to grow before the next import finds something to do.
-        let aim = if is_even { tolerance } else { tolerance / 2.0 };
+        let part = if is_even { 1.0 } else { 0.5 };
+        let aim = part * tolerance;
         let shown = trimtab_model::words::number(100.0 * aim);
         self.account.push(match is_even {
             true => format!("Each broker is within {shown}% of its share already."),
@@ -100,8 +116,16 @@ impl Model<'_> {
             let unit =
                 if self.has_disks() { self.basin.room.iter().sum::<f64>() / GB / self.kept.len() as f64 } else { 1.0 };
             builder = self.band(builder, ("disk", DISK), bands.collect(), BALANCE_PRICE * unit);
+            builder = self.directories(builder, targets);
         }
-        let (mut counted, others) = ("replica_count", self.other_data().collect::<Vec<_>>());
+        // What it takes, in the mean, to move one unit of traffic.
+        let copied = if is_sized { self.cluster.bytes() / GB } else { self.cluster.replicas() as f64 };
+        let per_traffic = targets.traffic.as_ref().map(|shares| copied / (shares.iter().sum::<f64>() / MB));
+        if let Some((shares, cost)) = targets.traffic.as_ref().zip(per_traffic) {
+            let bands = shares.iter().map(|share| byte_band(share / MB, part * tolerance.max(LOOSE)));
+            builder = self.band(builder, ("traffic", TRAFFIC), bands.collect(), BALANCE_PRICE * cost);
+        }
+        let (mut counted, others) = ("replica_count", self.other_data());
         if !others.is_empty() {
             counted = "replicas";
             builder = builder.object_dimension(counted, Values::all(1).with(others.iter().map(|other| (&other.0, 0))));
@@ -110,11 +134,38 @@ impl Model<'_> {
         let bands = targets.replicas.iter().map(|&share| count_band(share, aim, spare));
         builder = self.band(builder, ("replicas", counted), bands.collect(), price);
         builder = self.forced_leaders(builder, price);
-        builder = if self.options.spreads_topics { builder.goal(self.crowding(targets, price)) } else { builder };
+        if self.options.spreads_topics || !is_even {
+            let price = CROWDING_PRICES[usize::from(self.options.spreads_topics)];
+            builder = builder.goal(match per_traffic {
+                Some(cost) => self.crowding(targets, (TRAFFIC, |one| one.rates[0] / MB), price * cost),
+                None if is_sized => self.crowding(targets, (DISK, |one| one.bytes / GB), price),
+                None => self.crowding(targets, (counted, |_| 1.0), price),
+            });
+        }
 
         let (name, dimension) = if is_sized { ("GB copied", DISK) } else { ("replicas copied", counted) };
-        let moved = MinimizeMovementSpec::new("broker", dimension).do_not_normalize(true).name(name);
-        builder.goal(moved)
+        let name = if self.cluster.drops() { format!("{name} or dropped") } else { name.into() };
+        builder.goal(MinimizeMovementSpec::new(self.container_kind(), dimension).do_not_normalize(true).name(name))
+    }
+
+    /// Keeps each directory near its part of its broker's share.
+    fn directories(&self, builder: ProblemBuilder, targets: &Targets) -> ProblemBuilder {
+        let (mut limits, mut room) = (Vec::new(), 0.0);
+        for ((broker, share), whole) in self.kept.iter().zip(&targets.bytes).zip(&self.basin.room) {
+            for (name, disk) in
+                broker.containers().filter(|_| broker.is_split()).filter_map(|it| Some((it.0, it.1.disk?)))
+            {
+                limits.push((name, byte_band(share * disk / whole / GB, self.options.tolerance.max(LOOSE)).1));
+                room += disk / GB;
+            }
+        }
+        if limits.is_empty() {
+            return builder;
+        }
+        let (unit, names) = (room / limits.len() as f64, Filter::only(limits.iter().map(|limit| &limit.0)));
+        let (usual, others) = usual_and_others(limits.into_iter());
+        let spec = CapacitySpec::new(self.container_kind(), DISK).filter(names).limit(usual.scope_item_limits(others));
+        builder.goal(priced(spec.name("directory over share"), COUNT_PRICE * unit))
     }
 
     fn band(
@@ -130,14 +181,18 @@ impl Model<'_> {
         [over, under].into_iter().fold(builder, |builder, spec| builder.goal(priced(spec, price)))
     }
 
-    /// Charges for each replica of a topic past what the broker with the largest share would have of it.
-    fn crowding(&self, targets: &Targets, price: f64) -> Goal {
+    /// Charges for what a broker has of a topic past the largest share, rounded up to whole replicas.
+    fn crowding(&self, targets: &Targets, (dimension, weight): (&str, fn(&Partition) -> f64), price: f64) -> Goal {
         let share = targets.replicas.iter().copied().fold(0.0, f64::max) / self.cluster.replicas() as f64;
-        let most =
-            |topic: &[Partition]| (share * topic.iter().map(|one| one.factor).sum::<usize>() as f64 - 1e-6).ceil();
+        let most = |topic: &[Partition]| {
+            let count = topic.iter().map(|one| one.factor).sum::<usize>() as f64;
+            let mean = topic.iter().map(|one| weight(one) * one.factor as f64).sum::<f64>() / count;
+            byte_band(topic.iter().map(weight).fold((share * count - 1e-6).ceil() * mean, f64::max), 0.0).1
+        };
         let topics = self.cluster.partitions.chunk_by(|a, b| a.id.topic == b.id.topic);
         let (usual, others) = usual_and_others(topics.map(|topic| (topic[0].id.topic.clone(), most(topic))));
-        priced(GroupCountSpec::new("broker", "topic").limit(usual.group_limits(others)).name("topic over share"), price)
+        let spec = GroupCountSpec::new(BROKER, TOPIC).dimension(dimension).limit(usual.group_limits(others));
+        priced(spec.name("topic over share"), price)
     }
 
     /// A partition with one replica has no choice of leader, so too many on one broker would keep the leaders uneven.
@@ -149,14 +204,16 @@ impl Model<'_> {
             return builder;
         }
         let spec = self.limited(dimension, vec![most as f64; self.kept.len()]).name("leaders that cannot change");
-        let sizes = Values::all(0).with(sole.iter().map(|partition| (partition.id.replica(0), 1)));
+        let replicas = sole.iter().flat_map(|one| (0..one.objects()).map(|position| (one.id.replica(position), 1)));
+        let sizes = Values::all(0).with(replicas);
         builder.object_dimension(dimension, sizes).goal(priced(spec, price))
     }
 
     fn limited(&self, dimension: &str, limits: Vec<f64>) -> CapacitySpec {
         let names = self.kept.iter().map(|broker| broker.id.to_string());
         let (usual, others) = usual_and_others(names.zip(limits));
-        let (spec, drained) = (CapacitySpec::new("broker", dimension), self.drained().collect::<Vec<_>>());
+        let drained = self.cluster.brokers.iter().filter(|broker| broker.is_drained).map(|it| it.id.to_string());
+        let (spec, drained) = (CapacitySpec::new(BROKER, dimension), drained.collect::<Vec<_>>());
         let spec = if drained.is_empty() { spec } else { spec.filter(Filter::except(drained)) };
         spec.limit(usual.scope_item_limits(others))
     }

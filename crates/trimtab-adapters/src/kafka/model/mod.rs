@@ -2,16 +2,16 @@
 
 mod balance;
 mod rules;
+mod tables;
 
 use std::collections::BTreeMap;
 
+use trimtab_model::Invalid;
 use trimtab_model::words::{counted, percent};
-use trimtab_model::{Invalid, Problem, ProblemBuilder, Values};
 
 use crate::imported::{Imported, grouped};
 use crate::kafka::Snapshot;
 use crate::kafka::cluster::{Broker, Cluster, Partition, Warnings, refuse};
-use crate::kafka::names::{DISK, DOWN, GB, OFFLINE, OUT_OF_SYNC, PARTITION, RACK};
 use crate::replicas::{Basin, Spread};
 use crate::words::{listed, size};
 
@@ -60,13 +60,14 @@ impl ImportOptions {
         Self { allows_partial_drain: true, ..self }
     }
 
-    /// Adds replicas until each partition of a topic has so many.
+    /// Adds or drops replicas until each partition of a topic has so many.
     pub fn with_replication_factor(mut self, topic: impl Into<String>, factor: usize) -> Self {
         self.factors.insert(topic.into(), factor);
         self
     }
 
-    /// Also spreads each topic's replicas over the brokers, in proportion to their shares of all replicas.
+    /// Copies replicas to spread each topic over the brokers, and has the export spread its leaders too. A partition
+    /// weighs its traffic if a table gives that, and otherwise its size.
     pub fn with_topics_spread(self) -> Self {
         Self { spreads_topics: true, ..self }
     }
@@ -140,7 +141,7 @@ impl<'a> Model<'a> {
             let counts = racks.keys().map(|rack| rack.as_ref().and_then(|rack| placement.get(rack)).map_or(0, |&n| n));
             placed.insert(topic.as_str(), Spread::exactly(counts.collect()));
         }
-        let room = kept.iter().map(|broker| broker.disk.unwrap_or(1.0)).collect();
+        let room = kept.iter().map(|broker| broker.disk().unwrap_or(1.0)).collect();
         let basin = Basin { room, racks: racks.into_values().collect() };
         let mut model = Self { cluster, options, kept, basin, spreads, placed, warnings, account: Vec::new() };
         model.introduce();
@@ -157,17 +158,11 @@ impl<'a> Model<'a> {
 
     /// Whether there are both sizes and disks to hold them against.
     fn has_disks(&self) -> bool {
-        self.cluster.has_sizes && self.kept[0].disk.is_some()
-    }
-
-    /// The brokers that stay and hold data that is not in the problem. It is one object on each.
-    fn other_data(&self) -> impl Iterator<Item = (String, &'a Broker)> {
-        let holders = self.kept.iter().filter(|broker| broker.other_bytes > 0.0);
-        holders.map(|&broker| (format!("other data on {}", broker.id), broker))
+        self.cluster.has_sizes && self.kept[0].disk().is_some()
     }
 
     fn introduce(&mut self) {
-        let Cluster { brokers, partitions, placements, has_sizes } = self.cluster;
+        let Cluster { brokers, partitions, placements, has_sizes, .. } = self.cluster;
         let topics = partitions.chunk_by(|a, b| a.id.topic == b.id.topic).count();
         let bytes = if *has_sizes { format!(" and {}", size(self.cluster.bytes())) } else { String::new() };
         let (parts, replicas) = (counted(partitions.len(), "partition"), counted(self.cluster.replicas(), "replica"));
@@ -177,6 +172,10 @@ impl<'a> Model<'a> {
         let holders = partitions.iter().flat_map(|partition| &partition.replicas);
         holders.for_each(|&id| is_empty[self.cluster.position(id)] = false);
         let mut line = format!("They go on {}", counted(self.kept.len(), "broker"));
+        if self.kept.iter().any(|broker| broker.is_split()) {
+            let working = self.kept.iter().flat_map(|broker| &broker.dirs).filter(|dir| !dir.has_failed);
+            line += &format!(" with {}", counted(working.count(), "disk"));
+        }
         if self.has_racks() {
             line += &format!(" in {}", counted(self.basin.racks.len(), "rack"));
         }
@@ -188,62 +187,13 @@ impl<'a> Model<'a> {
             line += &format!(". {label}: {}", listed("broker", ids));
         }
         self.account.push(line + ".");
+        if let dropped @ 1.. = partitions.iter().map(Partition::surplus).sum() {
+            self.account
+                .push(format!("To drop, for a lower replication factor: {}.", counted(dropped, "more replica")));
+        }
         if !placements.is_empty() {
             self.account.push(format!("Placement constraints are kept for {}.", listed("topic", placements.keys())));
         }
-    }
-
-    /// All but the specs.
-    fn tables(&self) -> ProblemBuilder {
-        let Cluster { brokers, partitions, has_sizes, .. } = self.cluster;
-        let named = |partition: &Partition| -> Vec<_> {
-            (0..partition.factor).map(|position| partition.id.replica(position)).collect()
-        };
-        let objects: Vec<_> = partitions.iter().map(named).collect();
-        let (each, others) = (|| partitions.iter().zip(&objects), self.other_data().collect::<Vec<_>>());
-        let mut residents = vec![Vec::new(); brokers.len()];
-        let replicas = each().flat_map(|(partition, names)| names.iter().zip(partition.replicas.iter().copied()));
-        for (name, id) in replicas.chain(others.iter().map(|(name, broker)| (name, broker.id))) {
-            residents[self.cluster.position(id)].push(name);
-        }
-        let topics = each().flat_map(|(partition, names)| names.iter().map(|name| (&partition.id.topic, name)));
-        let mut builder = Problem::builder("replica", "broker")
-            .assignment(brokers.iter().map(|broker| broker.id.to_string()).zip(residents))
-            .partition(PARTITION, each().map(|(partition, names)| (partition.id.to_string(), names)))
-            .partition("topic", grouped(topics))
-            .unassigned(each().flat_map(|(partition, names)| &names[partition.replicas.len()..]));
-        let (mut out_of_sync, mut offline) = (Vec::new(), Vec::new());
-        for (partition, names) in each() {
-            for (name, id) in names.iter().zip(&partition.replicas) {
-                out_of_sync.extend(partition.out_of_sync.contains(id).then_some(name));
-                offline.extend(partition.offline.contains(id).then_some(name));
-            }
-        }
-        for (state, names) in [(OUT_OF_SYNC, out_of_sync), (OFFLINE, offline)] {
-            if !names.is_empty() {
-                builder = builder.partition(state, [(state, names)]);
-            }
-        }
-        if self.has_racks() {
-            let racks = brokers.iter().filter_map(|broker| Some((broker.rack.as_ref()?, broker.id.to_string())));
-            builder = builder.scope(RACK, grouped(racks));
-        }
-        if brokers.iter().any(|broker| broker.is_down) {
-            let down = brokers.iter().filter(|broker| broker.is_down).map(|broker| broker.id.to_string());
-            builder = builder.scope(DOWN, [(DOWN, down)]);
-        }
-        if *has_sizes {
-            let sizes = each().flat_map(|(partition, names)| names.iter().map(|name| (name, partition.bytes / GB)));
-            let others = others.iter().map(|(name, broker)| (name, broker.other_bytes / GB));
-            builder = builder.object_dimension(DISK, sizes.chain(others)).unit(DISK, "GB");
-        }
-        if self.has_disks() {
-            // A drained broker takes nothing in, so any size will do for it.
-            let largest = self.basin.room.iter().copied().fold(0.0, f64::max);
-            let disks = brokers.iter().map(|broker| (broker.id.to_string(), broker.disk.unwrap_or(largest) / GB));
-            builder = builder.container_dimension(DISK, Values::default().with(disks));
-        }
-        builder
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use trimtab_io::table::{Column, NumberOptions, Table, TableOptions, Unit};
+use trimtab_io::table::{Column, NumberOptions, Table, Unit};
 use trimtab_model::suggest::quoted;
 use trimtab_model::{Diagnostic, Invalid};
 
@@ -12,6 +12,7 @@ use crate::kafka::names::{BrokerId, GB, number};
 const ID_HEADERS: [&str; 5] = ["brokerid", "nodeid", "id", "broker", "node"];
 const RACK_HEADERS: [&str; 6] = ["rack", "brokerrack", "rackid", "zone", "availabilityzone", "az"];
 const DISK_HEADERS: [&str; 7] = ["disk", "disksize", "diskcapacity", "totaldisk", "capacity", "storage", "size"];
+const DIRECTORY_HEADERS: [&str; 4] = ["logdir", "logdirectory", "directory", "path"];
 /// An exabyte.
 const LARGEST_DISK: f64 = 1e18;
 
@@ -21,31 +22,18 @@ pub(crate) struct BrokerTable {
     pub rows: BTreeMap<BrokerId, Row>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Row {
     pub rack: Option<String>,
     /// In bytes.
     pub disk: Option<f64>,
+    /// By path, where the broker has a row for each log directory in place of one for all: its bytes.
+    pub dirs: BTreeMap<String, Option<f64>>,
 }
 
 impl BrokerTable {
-    /// For a file that is not the output of any tool.
-    pub(super) fn parse(
-        name: &str,
-        bytes: &[u8],
-        options: &TableOptions,
-        warnings: &mut Vec<Diagnostic>,
-    ) -> Result<Self, Invalid> {
-        let neither = || {
-            let kinds = "kafka-topics --describe, of kafka-log-dirs --describe or of kafka-reassign-partitions";
-            format!("this is not the output of {kinds}, nor a table with a column \"broker\" of ids")
-        };
-        let mut options = options.clone();
-        options.columns = ["broker", "broker_id", "node_id", "id", "rack", "zone", "disk"].map(String::from).into();
-        let table = Table::from_bytes(name, bytes, &options).map_err(|mut invalid| {
-            invalid.error("", neither());
-            invalid.in_file(name)
-        })?;
+    /// `None` if the table has no column of ids.
+    pub(super) fn of(table: &Table, warnings: &mut Vec<Diagnostic>) -> Result<Option<Self>, Invalid> {
         let find = |headers: &[&str]| {
             let all = |header| table.columns().filter(move |column| column.stem().replace('_', "") == header);
             match headers.iter().map(|&header| all(header).collect::<Vec<_>>()).find(|found| !found.is_empty()) {
@@ -56,7 +44,7 @@ impl BrokerTable {
             }
         };
         let (id, rack, disk) = (find(&ID_HEADERS)?, find(&RACK_HEADERS)?, find(&DISK_HEADERS)?);
-        let id = id.ok_or_else(|| Invalid::new("", neither()).in_file(name))?;
+        let (Some(id), dir) = (id, find(&DIRECTORY_HEADERS)?) else { return Ok(None) };
         if table.is_empty() {
             return Err(id.header_error("there are no brokers under the header").into());
         }
@@ -66,12 +54,12 @@ impl BrokerTable {
             rack.warn_of_lookalikes(&mut report);
         }
         let disks = disk.map_or(vec![None; table.len()], |disk| disks(disk, &mut report));
-        let mut rows = BTreeMap::new();
+        let mut rows = BTreeMap::<_, Row>::new();
         for (row, disk) in disks.into_iter().enumerate() {
             let rack = rack.map(|rack| rack.text(row)).filter(|rack| !rack.is_empty()).map(String::from);
             // A data frame writes whole numbers as 9.0 once their column has had a gap.
             let fault = match number(id.text(row).strip_suffix(".0").unwrap_or(id.text(row))) {
-                Some(broker) => rows.insert(broker, Row { rack, disk }).map(|_| "has an earlier row too"),
+                Some(broker) => add(&mut rows, broker, rack, dir.map_or("", |dir| dir.text(row)), disk),
                 None => Some("is not the id of a broker, which is a whole number"),
             };
             fault.inspect(|fault| report.error_with(|| id.error(row, format!("{} {fault}", quoted(id.text(row))))));
@@ -79,11 +67,34 @@ impl BrokerTable {
         if report.has_errors() {
             return Err(report);
         }
-        let unused = table.columns().filter(|&column| ![Some(id), rack, disk].contains(&Some(column)));
+        let unused = table.columns().filter(|&column| ![Some(id), rack, dir, disk].contains(&Some(column)));
         warnings.extend(table.warnings().iter().cloned().chain(report.warnings));
-        warnings.extend(unused.map(|column| column.header_error("not used; only the id, the rack and the disk are")));
-        Ok(Self { file: name.into(), rows })
+        warnings.extend(
+            unused.map(|column| column.header_error("not used; only the id, the rack, the log_dir and the disk are")),
+        );
+        Ok(Some(Self { file: table.name().into(), rows }))
     }
+}
+
+/// Takes a row, whose `path` may be empty, or says what is wrong with it.
+fn add(
+    rows: &mut BTreeMap<BrokerId, Row>,
+    broker: BrokerId,
+    rack: Option<String>,
+    path: &str,
+    disk: Option<f64>,
+) -> Option<&'static str> {
+    let is_first = !rows.contains_key(&broker);
+    let row = rows.entry(broker).or_insert_with(|| Row { rack: rack.clone(), ..Row::default() });
+    if !is_first && (path.is_empty() || row.dirs.is_empty()) {
+        return Some("has an earlier row too");
+    } else if row.rack != rack {
+        return Some("is in another rack in an earlier row");
+    } else if path.is_empty() {
+        row.disk = disk;
+        return None;
+    }
+    row.dirs.insert(path.trim_end_matches('/').into(), disk).map(|_| "has an earlier row for this directory too")
 }
 
 /// In bytes, or `None` for an empty cell.

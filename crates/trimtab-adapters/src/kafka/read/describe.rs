@@ -37,6 +37,8 @@ pub(super) fn read(snapshot: &mut Snapshot, line: &str) -> Result<bool, String> 
         if fields.get("ReplicationFactor").is_some() {
             heading.factor = (id("ReplicationFactor")?.number as usize).max(heading.factor);
         }
+        let least = line.split_once("min.insync.replicas=").and_then(|it| it.1.split([',', ' ', '\t']).next());
+        heading.least_in_sync = (least.and_then(number).unwrap_or(0) as usize).max(heading.least_in_sync);
         let refused = |cause| format!("topic {topic}: its placement constraint cannot be obeyed, as {cause}");
         let stated = placement::in_heading(line).map_err(|cause| refused(cause + "; leave the topic out"))?;
         if stated.is_some() && heading.placement.is_some() && stated != heading.placement {

@@ -5,6 +5,7 @@ mod describe;
 mod endpoints;
 mod json;
 mod placement;
+mod traffic;
 
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,8 +13,10 @@ use std::path::Path;
 
 pub(crate) use brokers::BrokerTable;
 pub(crate) use placement::Placement;
+pub(crate) use traffic::Rates;
+use traffic::TrafficTable;
 use trimtab_io::Source;
-use trimtab_io::table::TableOptions;
+use trimtab_io::table::{Table, TableOptions};
 use trimtab_model::{Diagnostic, Invalid};
 
 use crate::dump::placed;
@@ -22,6 +25,9 @@ use crate::words::listed;
 
 /// No real partition comes near it, and choosing leaders costs its square.
 const MOST_REPLICAS: usize = 1000;
+
+/// What helps to find the header of a table.
+const TABLE_HEADERS: [&str; 9] = ["broker", "broker_id", "node_id", "id", "rack", "zone", "disk", "topic", "partition"];
 
 /// How the tools begin a line that says that they have failed.
 const FAILURES: [&str; 3] = ["Error while executing topic command", "ERROR: The given brokers", "Exception in thread"];
@@ -37,6 +43,7 @@ pub struct Snapshot {
     pub(crate) log_dirs: BTreeMap<BrokerId, BTreeMap<String, LogDir>>,
     table: Option<BrokerTable>,
     endpoints: Option<BrokerTable>,
+    pub(crate) traffic: Option<TrafficTable>,
     pub(crate) warnings: Vec<Diagnostic>,
     table_options: TableOptions,
 }
@@ -48,6 +55,8 @@ pub(crate) struct Heading {
     /// The `ReplicationFactor`, or 0 if there is none.
     pub factor: usize,
     pub placement: Option<Placement>,
+    /// Its `min.insync.replicas`, or 0 if that is not shown.
+    pub least_in_sync: usize,
 }
 
 /// The replicas of one partition.
@@ -106,13 +115,33 @@ impl Snapshot {
         let text = source.as_ref().map_or_else(|_| String::from_utf8_lossy(bytes), |source| source.text().into());
         let is_output = self.scan(name, &text).map_err(|error| Invalid::from(error).in_file(name))?;
         if !is_output {
-            let table = BrokerTable::parse(name, bytes, &self.table_options, &mut self.warnings)?;
-            if let Some(first) = self.table.replace(table) {
-                let message = format!("this is a second table of brokers, after {}; give only one", first.file);
-                return Err(Invalid::new("", message).in_file(name));
-            }
+            self.add_table(name, bytes)?;
         }
         Ok(self)
+    }
+
+    /// For a file that is not the output of any tool.
+    fn add_table(&mut self, name: &str, bytes: &[u8]) -> Result<(), Invalid> {
+        let neither = |mut invalid: Invalid| {
+            let kinds = "kafka-topics --describe, of kafka-log-dirs --describe or of kafka-reassign-partitions";
+            let tables = "a table with a column \"broker\" of ids, or \"topic\" for traffic";
+            invalid.error("", format!("this is not the output of {kinds}, nor {tables}"));
+            invalid.in_file(name)
+        };
+        let mut options = self.table_options.clone();
+        options.columns = TABLE_HEADERS.map(String::from).into();
+        let table = Table::from_bytes(name, bytes, &options).map_err(neither)?;
+        let first = if let Some(topic) = table.find("topic")? {
+            let traffic = TrafficTable::of(&table, topic, &mut self.warnings)?;
+            self.traffic.replace(traffic).map(|first| ("traffic", first.file))
+        } else {
+            let brokers = BrokerTable::of(&table, &mut self.warnings)?.ok_or_else(|| neither(Invalid::default()))?;
+            self.table.replace(brokers).map(|first| ("brokers", first.file))
+        };
+        first.map_or(Ok(()), |(kind, first)| {
+            Err(Invalid::new("", format!("this is a second table of {kind}, after {first}; give only one"))
+                .in_file(name))
+        })
     }
 
     /// Takes what the tools have printed in `text`, and says whether there was any.
@@ -132,7 +161,8 @@ impl Snapshot {
                 return Err(placed(text, at, message));
             }
             racks.extend(
-                endpoints::broker(line, &mut endpoints).map(|(id, rack)| (id, brokers::Row { rack, disk: None })),
+                endpoints::broker(line, &mut endpoints)
+                    .map(|(id, rack)| (id, brokers::Row { rack, ..Default::default() })),
             );
             is_proposed |= words.contains("Proposed partition reassignment configuration");
             is_output |= describe::read(self, words).map_err(|message| placed(text, at, message))?;

@@ -1,10 +1,13 @@
 //! `import kafka` and `export kafka`. Clusters of a realistic size are in the benchmarks' tests.
 
+mod directories;
 mod export;
+mod factor;
 mod model;
 mod reading;
 mod replay;
 mod simulated;
+mod traffic;
 mod unhealthy;
 
 use serde_json::{Value, json};

@@ -127,7 +127,9 @@ fn a_size_is_that_of_the_largest_replica_in_any_directory() {
     let ran = import(&folder, "");
     assert_warned(&ran, "broker 1: the log directory \"/c\" has failed");
     assert_warned(&ran, "partition t-0: moving between log directories");
-    assert_eq!(folder.read("p.json"), problem_with("dirs", clean.to_string()));
+    let problem = folder.read("p.json");
+    assert_eq!(problem["objectDimensions"], problem_with("dirs", clean.to_string())["objectDimensions"]);
+    assert_eq!(problem["containerDimensions"]["disk_gb"]["values"]["1"], 200.0 / 3.0);
 }
 
 #[test]
@@ -160,7 +162,7 @@ fn disks_may_come_from_the_log_directories_where_a_volume_counts_once() {
     done(import(&folder, ""));
     let disks = &folder.read("p.json")["containerDimensions"]["disk_gb"];
     let disk = |id: &str| disks["values"].get(id).unwrap_or(&disks["default"]).clone();
-    assert_eq!(["1", "2", "3"].map(disk), [100, 200, 300]);
+    assert_eq!(["1:/a", "1:/b", "2:/a", "2:/b", "3"].map(disk), [50, 50, 100, 100, 300]);
 }
 
 #[test]

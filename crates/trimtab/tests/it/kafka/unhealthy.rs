@@ -145,7 +145,7 @@ fn a_placement_constraint_is_not_lost_wherever_its_line_is_wrapped() {
 }
 
 #[test]
-fn replicas_that_were_lost_with_a_directory_are_refused_or_rebuilt_first() {
+fn replicas_that_were_lost_with_a_directory_are_rebuilt_first_on_other_brokers() {
     let (lists, sizes) = (["1,2", "1,2"], [10, 10]);
     let (folder, mut dirs) = (cluster(&lists, &sizes, "1,a,100 2,b,100 3,b,100"), log_dirs(&lists, &sizes, &[1, 2, 3]));
     let list = dirs["brokers"][1]["logDirs"].as_array_mut().unwrap();
@@ -154,13 +154,13 @@ fn replicas_that_were_lost_with_a_directory_are_refused_or_rebuilt_first() {
     folder.write("dirs", dirs.to_string());
     let topics = describe(&lists).strip_suffix(",2\n").unwrap().to_owned();
     folder.write("topics", &topics);
-    import(&folder, "")
-        .assert_refused(2, "broker 2: the log directory \"/b\" has failed, with its replicas of partition t-1");
-    done(import(&folder, "--drain 2"));
-    carry_out(&folder);
-    assert_eq!(waves(&folder)[0], [(1, vec![1, 3])]);
+    for flags in ["", "--drain 2"] {
+        done(import(&folder, flags));
+        carry_out(&folder);
+        assert_eq!(waves(&folder)[0], [(1, vec![1, 3])]);
+    }
     folder.write("topics", topics + "\tOffline: 2");
-    folder.run("import kafka topics").assert_refused(2, "broker 2: a log directory has failed");
+    folder.run("import kafka topics").assert_refused(2, "of broker 2, and no other broker may take it");
 }
 
 #[test]
