@@ -78,7 +78,7 @@ def records(data: Rows, keys: tuple[str, ...], layouts: Iterable[Layout] = ()) -
         ids = next((data[key] for key in keys if key in data), None)
         if ids is None and all(isinstance(row, Mapping) for row in data.values()):
             return [{keys[0]: subject, **row} for subject, row in data.items()]
-        if is_one(ids):
+        if ids is None or is_one(ids):
             return [data]
         columns = {name: [it] * len(ids) if is_one(it) else cells(it) for name, it in data.items()}
     if columns is None:

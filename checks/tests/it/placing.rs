@@ -86,9 +86,11 @@ fn an_object_that_is_placed_counts_as_one_that_was_always_there() {
     let kinds: Vec<_> = kinds().iter().filter(|kind| !BY_THE_START.contains(&kind.name)).collect();
     for (kind, mut draw) in kinds.iter().cycle().zip(samples(12 * kinds.len() as u64)) {
         let given = problem_of(&mut draw, Size::Small, &[kind]);
-        // Routed traffic has a start of its own, and `DURING` vouches for `AFTER` only where it held at the start.
+        // Routed traffic has a start of its own, `DURING` vouches for `AFTER` only where it held at the start, and an
+        // object that is placed arrives.
         let specs = format!("{}{}", given.document["constraints"], given.document["goals"]);
         if (specs.contains("qps") && specs.contains("DURING"))
+            || ["arrivingPartitionName", "\"arrivalsOnly\":true"].iter().any(|key| specs.contains(key))
             || (["capacitySpec", "capacityWithGroupPresenceSpec"].contains(&kind.name) && specs.contains("_AND_"))
         {
             continue;

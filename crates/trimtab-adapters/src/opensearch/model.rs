@@ -6,7 +6,7 @@ use trimtab_model::suggest::{quoted, unknown};
 use trimtab_model::words::counted;
 use trimtab_model::{
     AvoidMovingSpec, Bound, CapacitySpec, Constraint, Filter, GroupCountSpec, Invalid, Limit, MinimizeMovementSpec,
-    MoveInProgress, MovesInProgressSpec, NonAcceptingSpec, PlanLimits, Problem, ProblemBuilder, ToFreeSpec, Values,
+    MoveInProgress, MovesInProgressSpec, NonAcceptingSpec, Problem, ProblemBuilder, ToFreeSpec, Values,
 };
 
 use super::Snapshot;
@@ -14,7 +14,7 @@ use super::cluster::{Cluster, Copy, Shard};
 use super::names::{EXCLUDED, NODE, REBALANCE, SETTINGS, SHARD};
 use crate::imported::{Imported, Warnings, grouped};
 use crate::places::Places;
-use crate::replicas::{Basin, Spread, byte_band, copy_name, priced, usual_and_others};
+use crate::replicas::{Basin, Spread, all_at_once, byte_band, copy_name, priced, usual_and_others};
 use crate::words::size;
 
 const DISK: &str = "disk";
@@ -117,7 +117,7 @@ impl<'a> Model<'a> {
         let settings = ["defaults", "persistent", "transient"]
             .into_iter()
             .flat_map(|it| [REBALANCE, EXCLUDED].map(|key| stated(it, key)));
-        let mut limits = PlanLimits::default();
+        let mut limits = all_at_once(INDEX);
         for (list, way) in [(&mut limits.max_in, "incoming"), (&mut limits.max_out, "outgoing")] {
             let most = self.cluster.setting(&format!("cluster.routing.allocation.node_concurrent_{way}_recoveries"));
             list.push(most.and_then(|it| it.parse::<u32>().ok()).unwrap_or(2).max(1).to_string().into());

@@ -5,7 +5,7 @@ mod spread;
 
 pub(crate) use shares::Basin;
 pub(crate) use spread::Spread;
-use trimtab_model::{Goal, Limit, Spec};
+use trimtab_model::{Goal, Limit, PlanLimits, Spec};
 
 use crate::imported::grouped;
 
@@ -24,6 +24,13 @@ pub(crate) fn usual_and_others(limits: impl Iterator<Item = (String, f64)>) -> (
     let usual = tally.into_iter().max_by_key(|entry| entry.1.len()).map_or(0.0, |entry| f64::from_bits(entry.0));
     limits.retain(|limit| limit.1 != usual);
     (Limit::absolute(usual), limits)
+}
+
+/// Lets all of a group move at once. A goal to spread a small one would otherwise make a plan take its objects for copies.
+pub(crate) fn all_at_once(partition: &str) -> PlanLimits {
+    let mut limits = PlanLimits::default();
+    limits.max_per_group.push(format!("{partition}=100%").into());
+    limits
 }
 
 pub(crate) fn priced(spec: impl Into<Spec>, price: f64) -> Goal {

@@ -117,7 +117,7 @@ fn the_catalogue_gives_file_names_types_and_defaults() {
     assert_eq!(field("limit").default.to_string(), r#"{"type": "ABSOLUTE", "globalLimit": 1}"#);
     assert_eq!(field("bound").ty.to_string(), "MAX, MIN, EXACT, MULTIPLE");
     assert_eq!(field("routingConfigForLimit").default, Literal::Absent);
-    assert_eq!((kind.constraint, kind.goal, catalogue::kinds().len()), (true, true, 54));
+    assert_eq!((kind.constraint, kind.goal, catalogue::kinds().len()), (true, true, 58));
 }
 
 #[test]

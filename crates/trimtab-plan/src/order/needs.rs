@@ -79,7 +79,14 @@ impl Needs {
             let unfinished = Use { bundle: IN_PROGRESS, takes: 0.0, gives: gauge.peak - gauge.settled + free.min(0.0) };
             let uses = [unfinished].into_iter().chain(run.iter().map(|used| used.1)).collect();
             let pool = Pool { subject, free: free.max(0.0), rounding: ROUNDING * gauge.most.abs(), uses };
-            self.pools.extend((!pool.is_ample()).then_some(pool));
+            // A load may pass its limit when an object of negative size leaves, and a pool cannot say that.
+            if run.iter().any(|used| !used.2 && used.1.takes > 0.0) && pool.is_overdrawn() {
+                self.chains.push(Chain { subject, bundles: run.iter().map(|used| used.1.bundle).collect() });
+                let first = vec![IN_PROGRESS, run[0].1.bundle];
+                self.chains.extend((gauge.peak > gauge.settled).then_some(Chain { subject, bundles: first }));
+            } else if !pool.is_ample() {
+                self.pools.push(pool);
+            }
         }
     }
 }

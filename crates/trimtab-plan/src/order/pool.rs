@@ -42,6 +42,12 @@ impl Pool {
     pub fn is_ample(&self) -> bool {
         self.uses.iter().map(|used| used.takes).sum::<f64>() <= self.free + self.rounding
     }
+
+    /// Whether there is too little even when the bundles run one after another.
+    pub fn is_overdrawn(&self) -> bool {
+        let next = |left: f64, used: &Use| (used.takes <= left).then(|| left - used.takes + used.gives.max(0.0));
+        self.uses.iter().try_fold(self.free + self.rounding, next).is_none()
+    }
 }
 
 pub(crate) struct Chain {

@@ -46,10 +46,10 @@ impl ExportOptions {
         let has_directories = problem.container_name() == DIRECTORY && problem.scope(DROPPED).is_none();
         self.limits.clone().for_each_item_of([BROKER].into_iter().chain(has_directories.then_some(DIRECTORY)))
     }
+}
 
-    fn planner<'a>(&self, problem: &Problem, graph: &'a Graph) -> Result<Planner<'a>, Invalid> {
-        Planner::new(problem, graph, &self.limits(problem).ignoring_rates().with_max_per_group(PARTITION, 1))
-    }
+fn planner<'a>(problem: &Problem, graph: &'a Graph, limits: PlanOptions) -> Result<Planner<'a>, Invalid> {
+    Planner::new(problem, graph, &limits.ignoring_rates().with_max_per_group(PARTITION, 1))
 }
 
 /// The waves that take a cluster to a solution, and its preferred leaders to an even spread.
@@ -88,7 +88,8 @@ impl Reassignment {
         target: &[ContainerId],
         options: &ExportOptions,
     ) -> Result<Self, Invalid> {
-        let (layout, planner) = (Layout::of(problem, graph.initial())?, options.planner(problem, graph)?);
+        let (layout, planner) =
+            (Layout::of(problem, graph.initial())?, planner(problem, graph, options.limits(problem))?);
         planner.check_target(target)?;
         // A rule of the user's about one replica may hold only under the names that the solution gave.
         let renamed = layout.without_exchanges(target);
@@ -105,7 +106,8 @@ impl Reassignment {
     #[doc(hidden)]
     pub fn of_plan(problem: &Problem, graph: &Graph, plan: &Plan, options: &ExportOptions) -> Result<Self, Invalid> {
         let layout = Layout::of(problem, graph.initial())?;
-        let end = options.planner(problem, graph)?.replay(plan)?;
+        // A plan keeps to its limits for each container. Its waves are split where a broker's would be passed.
+        let end = planner(problem, graph, options.limits.clone())?.replay(plan)?;
         rules::check_complete(plan, "the plan is partial, and only a complete one is exported")?;
         rules::check_end(problem, graph, &end)?;
         // A plan does not know which replicas are lost, so another order that puts those first is better.

@@ -11,7 +11,7 @@ use trimtab_model::{Bound, CapacitySpec, Filter, Goal, GroupCountSpec, MinimizeM
 use super::Model;
 use crate::kafka::cluster::Partition;
 use crate::kafka::names::{BROKER, DISK, GB, MB, TOPIC, TRAFFIC};
-use crate::replicas::{Band, byte_band, count_band, priced, usual_and_others};
+use crate::replicas::{Band, all_at_once, byte_band, count_band, priced, usual_and_others};
 
 /// How many bytes it is worth copying to bring one byte into its band. Without sizes, the same for replicas.
 const BALANCE_PRICE: f64 = 10.0;
@@ -120,7 +120,8 @@ impl Model<'_> {
         }
         // What it takes, in the mean, to move one unit of traffic.
         let copied = if is_sized { self.cluster.bytes() / GB } else { self.cluster.replicas() as f64 };
-        let per_traffic = targets.traffic.as_ref().map(|shares| copied / (shares.iter().sum::<f64>() / MB));
+        let written: f64 = self.cluster.partitions.iter().map(|one| one.rates[0] * one.factor as f64 / MB).sum();
+        let per_traffic = targets.traffic.is_some().then(|| copied / written);
         if let Some((shares, cost)) = targets.traffic.as_ref().zip(per_traffic) {
             let bands = shares.iter().map(|share| byte_band(share / MB, part * tolerance.max(LOOSE)));
             builder = self.band(builder, ("traffic", TRAFFIC), bands.collect(), BALANCE_PRICE * cost);
@@ -136,7 +137,7 @@ impl Model<'_> {
         builder = self.forced_leaders(builder, price);
         if self.options.spreads_topics || !is_even {
             let price = CROWDING_PRICES[usize::from(self.options.spreads_topics)];
-            builder = builder.goal(match per_traffic {
+            builder = builder.plan_limits(all_at_once(TOPIC)).goal(match per_traffic {
                 Some(cost) => self.crowding(targets, (TRAFFIC, |one| one.rates[0] / MB), price * cost),
                 None if is_sized => self.crowding(targets, (DISK, |one| one.bytes / GB), price),
                 None => self.crowding(targets, (counted, |_| 1.0), price),

@@ -123,9 +123,15 @@ impl<'a> Writer<'a> {
             tables.by_container.entry((table.as_ptr().addr(), axis)).or_insert_with(new).clone()
         };
         let place_of = by_container(&load.place_of, load.place_axis);
-        let region_of = match cut.containers.old.iter().all(|&at| load.region_of[at as usize] == at) {
-            true => self.builder.itself.clone(),
-            false => by_container(&load.region_of, None),
+        let regions = || cut.containers.old.iter().map(|&at| load.region_of[at as usize]);
+        let region_of = if regions().eq(cut.containers.old.iter().copied()) {
+            self.builder.itself.clone()
+        } else if cut.has_far && regions().any(|region| region == NOWHERE) {
+            // The containers outside a scope are a region too, and the far one must not be in it.
+            let unused = regions().filter(|&region| region != NOWHERE).max().map_or(0, |last| last + 1);
+            cut.by_container(unused, |container| load.region_of[container])
+        } else {
+            by_container(&load.region_of, None)
         };
         let groups = load.groups.as_ref().map(|Groups { axis, of_object }| {
             let new = || {

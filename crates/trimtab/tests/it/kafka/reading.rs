@@ -129,7 +129,7 @@ fn a_size_is_that_of_the_largest_replica_in_any_directory() {
     assert_warned(&ran, "partition t-0: moving between log directories");
     let problem = folder.read("p.json");
     assert_eq!(problem["objectDimensions"], problem_with("dirs", clean.to_string())["objectDimensions"]);
-    assert_eq!(problem["containerDimensions"]["disk_gb"]["values"]["1"], 200.0 / 3.0);
+    assert!((problem["containerDimensions"]["disk_gb"]["values"]["1"].as_f64().unwrap() - 200.0 / 3.0).abs() < 1e-9);
 }
 
 #[test]
