@@ -17,6 +17,8 @@ from support import IS_FULL, trimtab, until
 
 NODES, PODS, PAIRS = (60, 900, 1000) if IS_FULL else (12, 130, 120)
 KINDS = "nodes,pods,pdb,pvc,pv,csinodes,namespaces"
+# Draining one node after another gives up after so many in a row have failed.
+MOST_FAILURES = 8
 
 
 def settle(cluster):
@@ -143,8 +145,8 @@ def consolidate(cluster, dump):
 
 
 def drain_the_emptiest_first(cluster):
-    """It passes over a node with a pod that must stay, and ends when a pod stays Pending."""
-    freed, pending, left = 0, len(cluster.pending()), {f"n{at:04}" for at in range(NODES)}
+    """It passes over a node with a pod that must stay, and takes back one that does not drain or leaves a pod Pending."""
+    freed, failures, pending, left = 0, 0, len(cluster.pending()), {f"n{at:04}" for at in range(NODES)}
 
     def fullness(node):
         requests = (
@@ -155,7 +157,7 @@ def drain_the_emptiest_first(cluster):
         room = int(workloads.node(int(node[1:]))["status"]["capacity"]["cpu"])
         return sum(int(it[:-1]) if it.endswith("m") else 1000 * int(it) for it in requests) / room, node
 
-    while left:
+    while left and failures < MOST_FAILURES:
         left.remove(node := min(left, key=fullness))
         if any(pod["metadata"]["name"].startswith(("kept", "bare")) for pod in held(cluster, node)):
             continue
@@ -163,8 +165,12 @@ def drain_the_emptiest_first(cluster):
         drained = cluster.run("drain", node, "--pod-selector=app", "--timeout=40s", check=False)
         time.sleep(0.5)
         if drained.returncode or not until(lambda: len(cluster.pending()) <= pending, 6):
-            break
-        freed += 1
+            print(f"  {node} stays: {drained.stderr.splitlines()[-1][:100] if drained.returncode else 'a pod is Pending'}")
+            cordon(cluster, node, False)
+            settle(cluster)
+            failures, pending = failures + 1, len(cluster.pending())
+        else:
+            freed, failures = freed + 1, 0
     return freed
 
 

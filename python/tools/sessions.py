@@ -15,6 +15,7 @@ Result = TypeVar("Result")
 DIMENSIONS = ("cpu", "disk")
 TASKS_PER_HOST = 50
 CHURN = 20
+TIME_LIMIT = 10
 
 
 def timed(run: Callable[[], Result]) -> tuple[float, Result]:
@@ -75,9 +76,9 @@ class Fleet:
 
 
 def settled(fleet: Fleet) -> trimtab.Session:
-    fleet.places = np.array(trimtab.solve(fleet.problem()).assignment.indices)
+    fleet.places = np.array(trimtab.solve(fleet.problem(), time_limit=TIME_LIMIT).assignment.indices)
     session = trimtab.Session(fleet.problem())
-    session.commit(step := session.solve())
+    session.commit(step := session.solve(time_limit=TIME_LIMIT))
     fleet.follow(step.moves)
     return session
 
@@ -96,10 +97,13 @@ def tick(fleet: Fleet, session: trimtab.Session) -> tuple[float, int]:
 
 
 def speed(tasks: int, formula: str) -> None:
-    session = settled(fleet := Fleet(tasks, formula))
-    print(f"At the start, the objective is {session.score().objective[0]:.4g}.", flush=True)
-    seconds, moves = np.median([tick(fleet, session) for _ in range(200)], axis=0)
-    rebuild, fresh = timed(lambda: trimtab.solve(fleet.problem()))
+    shuffled = sum(trimtab.score((fleet := Fleet(tasks, formula)).problem()).goals.values())
+    session = settled(fleet)
+    print(f"The goals cost {shuffled:.4g} at random, and {session.score().objective[0]:.4g} once solved.", flush=True)
+    seconds, moves = np.mean([tick(fleet, session) for _ in range(200)], axis=0)
+    rebuild, fresh = timed(lambda: trimtab.solve(fleet.problem(), time_limit=TIME_LIMIT))
+    calm = trimtab.solve(fleet.problem(), time_limit=TIME_LIMIT, min_gain=session.solve().min_gain)
+    print(f"Afresh at the same price, {len(calm.moves)} moves reach {calm.final_score.objective[0]:.4g}.")
     print(f"Rebuilding and solving takes {rebuild:.2f} s and {len(fresh.moves)} moves.")
     print(f"A tick takes {1e3 * seconds:.1f} ms and {moves:.0f} moves: {rebuild / seconds:.0f} times faster.")
     print(f"The objective is {session.score().objective[0]:.4g}, and afresh {fresh.final_score.objective[0]:.4g}.")

@@ -15,6 +15,7 @@ from ._record import ConstraintOrGoalSpec, ConstraintSpec, GoalSpec, MemberOrGoa
 
 __all__ = [
     "AggregatedGroupSpec",
+    "AllowedPlacesSpec",
     "AssignmentAffinitiesSpec",
     "AssignmentAffinity",
     "AvoidAssignment",
@@ -49,7 +50,9 @@ __all__ = [
     "GroupDiversitySpec",
     "GroupIsolationLimitSpec",
     "GroupMoveLimitSpec",
+    "GroupNeighborsSpec",
     "GroupScopeItemAffinity",
+    "GroupSkewSpec",
     "GroupUtilMultiplier",
     "GroupUtilizationBound",
     "ItemsAffinitySpec",
@@ -134,6 +137,29 @@ class AggregatedGroupSpec(ConstraintOrGoalSpec):
     container_aggregation_type: Literal["SUM", "MAX"] = "SUM"
     filter: Filter | None = None
     contributions: Mapping[Any, Limit] | None = None
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class AllowedPlacesSpec(ConstraintSpec):
+    """Keeps each group on some items, or off some.
+
+    It can be a constraint. `trimtab specs allowedPlacesSpec` says more.
+
+    Args:
+        name: What scores and messages call it.
+        scope: The scope whose items it looks at.
+        partition_name: The partition whose groups it looks at.
+        only: Group to the only items that it may be on.
+        never: Group to the items that it may not be on.
+    """
+
+    _KIND = "allowedPlacesSpec"
+
+    name: Name = ""
+    scope: Name = ""
+    partition_name: Name = ""
+    only: Mapping[Any, Collection[Name]] | None = None
+    never: Mapping[Any, Collection[Name]] | None = None
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -1052,6 +1078,31 @@ class GroupMoveLimitSpec(ConstraintSpec):
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
+class GroupNeighborsSpec(ConstraintOrGoalSpec):
+    """Keeps the members of one group away from, or beside, those of another.
+
+    It can be a constraint or a goal. `trimtab specs groupNeighborsSpec` says more.
+
+    Args:
+        name: What scores and messages call it.
+        scope: The scope whose items it looks at.
+        partition_name: The partition whose groups it looks at.
+        other_partition_name: The partition that has their neighbours, in groups of the same names.
+        together: Whether a neighbour is needed, and not forbidden.
+        arrivals_only: Holds only the objects that are moved or placed to the rule.
+    """
+
+    _KIND = "groupNeighborsSpec"
+
+    name: Name = ""
+    scope: Name = ""
+    partition_name: Name = ""
+    other_partition_name: Name = ""
+    together: bool = False
+    arrivals_only: bool = False
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
 class GroupScopeItemAffinity(Record):
     """The load that a group wants on a scope item.
 
@@ -1067,6 +1118,32 @@ class GroupScopeItemAffinity(Record):
     scope_item: Name = ""
     target_dimension_value: float | None = None
     affinity: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class GroupSkewSpec(ConstraintOrGoalSpec):
+    """Keeps each group's counts on the items within a few of each other.
+
+    It can be a constraint or a goal. `trimtab specs groupSkewSpec` says more.
+
+    Args:
+        name: What scores and messages call it.
+        scope: The scope whose items it looks at.
+        partition_name: The partition whose groups it looks at.
+        max_skew: How many more members an item may have than the one with the fewest.
+        group_max_skews: Group to a skew that replaces `max_skew`.
+        arriving_partition_name: If given, an item is checked only once a member of the same group in this
+            partition has arrived.
+    """
+
+    _KIND = "groupSkewSpec"
+
+    name: Name = ""
+    scope: Name = ""
+    partition_name: Name = ""
+    max_skew: float = 1
+    group_max_skews: Mapping[Any, float] | None = None
+    arriving_partition_name: Name | None = None
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

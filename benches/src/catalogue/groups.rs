@@ -22,7 +22,7 @@ pub(super) fn rows() -> Vec<Row> {
         constraint("allowedPlacesSpec", "half the jobs each keep off 5 racks", |base| {
             let jobs = every(2, &base.fleet.jobs).enumerate();
             AllowedPlacesSpec::new("rack", "job")
-                .except(jobs.map(|(seed, job)| (&job.0, some(5, &base.fleet.racks, seed))))
+                .never(jobs.map(|(seed, job)| (&job.0, some(5, &base.fleet.racks, seed))))
         }),
         constraint("capacityWithGroupPresenceSpec", "a job takes at least 50 of memory on a host", |_| {
             CapacityWithGroupPresenceSpec::new("host", "job", "memory").group_to_presence_weight(Limit::absolute(50))

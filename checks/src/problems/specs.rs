@@ -115,7 +115,7 @@ fn arm(draw: &mut Draw, subject: &Subject<'_>, kind: &str, is_constraint: bool) 
             "sharedDisasterGroups": maybe(draw, |draw| list(draw, |draw| few(draw, items))),
             "primaryToSetOfSecondaryObjects": some(draw, tasks, |draw| few(draw, tasks)),
         }),
-        "allowedPlacesSpec" => json!({draw.pick(&["only", "except"]): some(draw, groups, |draw| few(draw, items))}),
+        "allowedPlacesSpec" => json!({draw.pick(&["only", "never"]): some(draw, groups, |draw| few(draw, items))}),
         "groupSkewSpec" => {
             json!({
                 "maxSkew": draw.between(0, 2),

@@ -27,13 +27,13 @@ impl<'a> Places<'a> {
             return builder;
         }
         let group = |objects: &[&str]| format!("like {}", objects[0]);
-        let (mut only, mut except) = (Vec::new(), Vec::new());
+        let (mut only, mut never) = (Vec::new(), Vec::new());
         for (allowed, objects) in &self.classes {
             let lists_allowed = 2 * allowed.iter().filter(|&&it| it).count() <= allowed.len();
             let listed = containers.iter().zip(allowed).filter(|entry| *entry.1 == lists_allowed).map(|entry| *entry.0);
-            if lists_allowed { &mut only } else { &mut except }.push((group(objects), Vec::from_iter(listed)));
+            if lists_allowed { &mut only } else { &mut never }.push((group(objects), Vec::from_iter(listed)));
         }
         let builder = builder.partition(name, self.classes.iter().map(|(_, objects)| (group(objects), objects)));
-        builder.constraint(AllowedPlacesSpec::new(scope, name).only(only).except(except).name(name))
+        builder.constraint(AllowedPlacesSpec::new(scope, name).only(only).never(never).name(name))
     }
 }

@@ -7,8 +7,9 @@ use trimtab_model::{ContainerId, Invalid, ObjectId, PlannedMove, Policy, Problem
 use trimtab_plan::{PlanOptions, Planner};
 
 use super::names::{EXCLUDED, REBALANCE, SETTINGS, SHARD};
+use super::size;
 use crate::imported::Exported;
-use crate::words::{listed, size};
+use crate::words::listed;
 
 /// The waves that carry out `target`, the settings that keep the cluster from undoing them, and the way back.
 ///

@@ -23,3 +23,10 @@ mod names {
     pub const REBALANCE: &str = "cluster.routing.rebalance.enable";
     pub const EXCLUDED: &str = "cluster.routing.allocation.exclude._name";
 }
+
+/// The cluster's own tools show sizes in powers of 1,024.
+const UNIT: &str = "bytes as GiB";
+
+fn size(bytes: f64) -> String {
+    trimtab_model::amount(bytes, UNIT.parse().ok())
+}

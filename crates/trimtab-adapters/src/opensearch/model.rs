@@ -12,10 +12,10 @@ use trimtab_model::{
 use super::Snapshot;
 use super::cluster::{Cluster, Copy, Shard};
 use super::names::{EXCLUDED, NODE, REBALANCE, SETTINGS, SHARD};
+use super::{UNIT, size};
 use crate::imported::{Imported, Warnings, grouped};
 use crate::places::Places;
 use crate::replicas::{Basin, Spread, all_at_once, byte_band, copy_name, priced, usual_and_others};
-use crate::words::size;
 
 const DISK: &str = "disk";
 const INDEX: &str = "index";
@@ -128,7 +128,7 @@ impl<'a> Model<'a> {
             .partition(SHARD, grouped(self.copies.iter().map(|(name, shard, _)| (shard.name(), name))))
             .partition(INDEX, grouped(self.copies.iter().map(|(name, shard, _)| (&shard.index, name))))
             .object_dimension(DISK, Values::all(0).with(self.copies.iter().map(|(name, shard, _)| (name, shard.bytes))))
-            .unit(DISK, "bytes as GiB")
+            .unit(DISK, UNIT)
             .scope(SETTINGS, settings.flatten().map(|setting| (setting, [""; 0])))
             .plan_limits(limits)
     }

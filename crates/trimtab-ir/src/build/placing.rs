@@ -89,7 +89,7 @@ impl Graph {
     pub fn with_all_placed(&self) -> Self {
         let (builder, copies) = self.supposing_all_placed();
         builder.edit(|graph| {
-            graph.requirements.iter_mut().for_each(|rule| rule.node = copies[rule.node.index()]);
+            graph.roots().for_each(|root| *root = copies[root.index()]);
             graph.drop_zeros();
         });
         builder.built_in("all placed", Rows::new(builder.left_out(Sizes::Unit).expr()));
@@ -102,6 +102,7 @@ impl Graph {
     pub fn without_placing_rules(&self) -> Self {
         let (builder, copies) = self.supposing_all_placed();
         let mut graph = builder.draft.into_inner().graph;
+        graph.terms.iter_mut().for_each(|term| term.node = copies[term.node.index()]);
         let is_moot = |node: NodeId| graph.range(copies[node.index()]) == Interval::ZERO;
         let kept = self
             .requirements
@@ -112,7 +113,7 @@ impl Graph {
         graph
     }
 
-    /// Adds, for each node, one that equals it once everything is placed, and has the terms use those.
+    /// Adds, for each node, one that equals it once everything is placed.
     fn supposing_all_placed(&self) -> (Builder, Vec<NodeId>) {
         assert!(self.placing_levels > 0 && self.containers > 1, "there must be something to place, and somewhere");
         let (builder, any) = (Builder::extending(self.clone()), vec![ContainerId(0); self.objects()]);
@@ -125,7 +126,6 @@ impl Graph {
             let added = builder.add(self.shape(node), copy).node;
             copies.push(if builder.take_error().is_some() { node } else { added });
         }
-        builder.edit(|graph| graph.terms.iter_mut().for_each(|term| term.node = copies[term.node.index()]));
         (builder, copies)
     }
 

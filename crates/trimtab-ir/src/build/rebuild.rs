@@ -23,7 +23,7 @@ impl Builder {
 }
 
 impl Graph {
-    fn roots(&mut self) -> impl Iterator<Item = &mut NodeId> {
+    pub(super) fn roots(&mut self) -> impl Iterator<Item = &mut NodeId> {
         let rows = self.constraints.iter_mut().flat_map(|constraint| &mut constraint.rows).flat_map(|rows| {
             let shown = rows.shown.iter_mut().flat_map(|(load, limit)| [load, limit]);
             [&mut rows.judged, &mut rows.amount].into_iter().chain(shown)

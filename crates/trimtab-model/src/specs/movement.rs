@@ -37,7 +37,7 @@ records! {
         /// Group to the only items that it may be on.
         only: {[Name]},
         /// Group to the items that it may not be on.
-        except: {[Name]},
+        never: {[Name]},
     }
 
     /// Charges for, or caps, what moves between scope items.

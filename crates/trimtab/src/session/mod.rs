@@ -69,8 +69,8 @@ struct Known {
     doubtful: BTreeSet<Group>,
     /// How many objects have changed since the last search.
     changes: usize,
-    /// Whether the whole has been searched under these goals.
-    is_settled: bool,
+    /// What the goals cost after the last search of the whole, if there has been one under these goals.
+    settled_at: Option<f64>,
     /// The moves that failed in the last commit.
     failed: Vec<(Name, Name)>,
 }
@@ -89,8 +89,7 @@ impl Session {
     /// Starts from the problem's own assignment.
     pub fn new(problem: &Problem) -> Result<Self, Invalid> {
         let (began, checked) = (Instant::now(), check(problem)?);
-        let known =
-            Known { survey: None, doubtful: BTreeSet::new(), changes: 0, is_settled: false, failed: Vec::new() };
+        let known = Known { survey: None, doubtful: BTreeSet::new(), changes: 0, settled_at: None, failed: Vec::new() };
         let (fleet, kept_groups) = (Fleet::new(problem)?, specs::kept_groups(problem));
         let mut session =
             Self { fleet, known, trials: Vec::new(), kept_groups, fewest_for_windows: FEWEST_FOR_WINDOWS, solves: 0 };
@@ -175,7 +174,7 @@ impl Session {
         let rows = Vec::from_iter(containers);
         self.edit(|this| {
             this.known.survey.take_if(|survey| survey.groups_have_sizes);
-            this.known.is_settled = false;
+            this.known.settled_at = None;
             this.fleet.put_containers(&rows, true).map(|()| Vec::new())
         })
     }
@@ -248,7 +247,7 @@ impl Session {
         let (rows, changes) = (Vec::from_iter(made.map(|it| Object::new(&it.object).at(&it.to))), self.known.changes);
         self.atomically(|this| this.put(&rows, false))?;
         self.known.failed = lost.iter().map(|it| (it.object.clone(), it.to.clone())).collect();
-        (self.known.changes, self.known.is_settled) = (changes + lost.len(), self.known.is_settled || step.settles);
+        (self.known.changes, self.known.settled_at) = (changes + lost.len(), step.settles_at.or(self.known.settled_at));
         Ok(())
     }
 

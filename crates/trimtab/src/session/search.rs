@@ -13,7 +13,7 @@ use trimtab_model::{ContainerId, Invalid, Name, ObjectId, Problem, Status};
 
 use super::choose::{self, Blame};
 use super::{Session, Step, Survey};
-use crate::steer::{Steering, run_steered};
+use crate::steer::{Price, Steering, run_steered};
 use crate::{Error, Options, backend, check};
 
 /// The fewest objects that a window offers for moves besides those that must move, and how many for each change.
@@ -30,6 +30,8 @@ const LARGEST_SHARE: usize = 8;
 const EFFORT: (u64, u64) = (600, 2_000);
 /// A search of the whole needs this many times as long as it takes to state it.
 const WHOLE_IN_SURVEYS: u32 = 8;
+/// The whole is searched again once the goals have risen by the price of moving this share of the objects.
+const DECAY: f64 = 0.1;
 /// A smaller window is searched on one thread.
 const FEWEST_FOR_THREADS: usize = 20_000;
 
@@ -54,15 +56,21 @@ impl Session {
         let has_time =
             |needed| run.deadline.is_none_or(|end| Instant::now() + needed < end) && !run.cancel.is_cancelled();
         let is_free = options.max_moves.is_none_or(|most| 100 * most >= self.fleet.count());
-        let is_first = !self.known.is_settled && is_free && !self.goals().is_empty();
+        let may_settle = is_free && !self.goals().is_empty() && has_time(survey.time * WHOLE_IN_SURVEYS);
+        let cost = if may_settle { self.cost_of_containers(survey.price) } else { 0.0 };
+        let most_decay = DECAY * survey.price.gain.max(options.min_gain.unwrap_or(0.0)) * self.fleet.count() as f64;
+        let is_due = may_settle && self.known.settled_at.is_none_or(|settled| cost > settled + most_decay);
         let mut step = None;
-        if self.uses_windows() && !(is_first && has_time(survey.time * WHOLE_IN_SURVEYS)) {
+        if self.uses_windows() && !is_due {
             step = self.solve_in_windows(options, &run)?;
         }
         self.known.changes = 0;
         match step {
             Some(step) if self.is_done(&step, options) || !has_time(survey.time * WHOLE_IN_SURVEYS) => Ok(step),
-            _ => Ok(Step { settles: is_free, ..self.solve_whole(options, &run, None)? }),
+            _ => {
+                let (step, gain) = self.solve_whole(options, &run, None)?;
+                Ok(Step { settles_at: may_settle.then_some(cost - gain), ..step })
+            }
         }
     }
 
@@ -78,7 +86,10 @@ impl Session {
             let (groups, fullness) = (BTreeSet::from_iter(this.fleet.groups_of(objects[0])), this.fleet.fullness());
             let window = this.uses_windows().then(|| this.fleet.window(&objects, &groups));
             if let Some((window, graph)) = window.and_then(|it| this.lowered(&it.problem).map(|graph| (it, graph))) {
-                let whole = Whole::for_one_at_a_time(&Values::new(&graph, graph.initial()));
+                // An average over what is placed is then a constant, and ties no other container to those tried.
+                let is_alone = window.problem.unassigned().count() == 1 && graph.containers() > 1;
+                let steered = if is_alone { graph.with_all_placed() } else { graph.clone() };
+                let whole = Whole::for_one_at_a_time(&Values::new(&steered, graph.initial()));
                 for count in [DESTINATIONS, usize::MAX] {
                     if to.is_none() {
                         let destinations =
@@ -89,7 +100,7 @@ impl Session {
                     }
                 }
             } else {
-                let moves = this.solve_whole(&options, &run, Some(&name))?.moves;
+                let moves = this.solve_whole(&options, &run, Some(&name))?.0.moves;
                 to = moves.into_iter().find(|it| it.object == name).map(|it| it.to);
             }
             this.fleet.put(&Vec::from_iter(to.iter().map(|to| Object::new(&name).at(to))), false)?;
@@ -107,6 +118,12 @@ impl Session {
             .is_some_and(|most| most > 0 && step.moves.iter().filter(|it| it.from.is_some()).count() >= most);
         step.status != Status::Unknown
             && (is_capped || (step.unplaced.is_empty() && !step.broken.iter().any(is_charged)))
+    }
+
+    /// What the goals cost, as far as a window without objects shows.
+    fn cost_of_containers(&mut self, price: Price) -> f64 {
+        let window = self.uses_windows().then(|| self.fleet.window(&[], []).problem);
+        window.and_then(|it| self.lowered(&it)).map_or(0.0, |graph| price.goals(&Values::new(&graph, graph.initial())))
     }
 
     fn surveyed(&mut self) -> Result<Survey, Invalid> {
@@ -213,8 +230,8 @@ impl Session {
         Ok(end)
     }
 
-    /// With `only`, no other object is placed.
-    fn solve_whole(&mut self, options: &Options, run: &Run, only: Option<&Name>) -> Result<Step, Error> {
+    /// Also gives what the goals gain by the step. With `only`, no other object is placed.
+    fn solve_whole(&mut self, options: &Options, run: &Run, only: Option<&Name>) -> Result<(Step, f64), Error> {
         let problem = self.trial(|this| {
             let others = this
                 .fleet
@@ -226,15 +243,17 @@ impl Session {
             this.fleet.remove(&others).and_then(|()| this.problem())
         })?;
         let graph = lower(&problem)?.graph;
-        let price = Some(self.surveyed()?.price.or(options.min_gain));
-        let steering = Steering { previous: None, max_moves: options.max_moves, price };
+        let usual = self.surveyed()?.price;
+        let price = usual.or(options.min_gain);
+        let steering = Steering { previous: None, max_moves: options.max_moves, price: Some(price) };
         let steered = self.without_failed_moves(&problem, &graph);
         let found = run_steered(&*backend::named(options.backend())?, &steered, run, &steering)?;
-        let mut step = Step::to(&problem, &Values::new(&graph, &found.assignment), price.map_or(0.0, |it| it.gain));
+        let [before, after] = [&graph.initial()[..], &found.assignment[..]].map(|it| Values::new(&graph, it));
+        let mut step = Step::to(&problem, &after, price.gain);
         if found.status == Status::Infeasible && self.known.failed.is_empty() {
             step.status = Status::Infeasible;
         }
-        Ok(step)
+        Ok((step, usual.goals(&before) - usual.goals(&after)))
     }
 
     fn without_failed_moves(&self, problem: &Problem, graph: &Graph) -> Graph {

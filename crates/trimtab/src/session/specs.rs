@@ -28,7 +28,7 @@ impl Session {
     pub(super) fn replace_specs(&mut self, constraints: Vec<Constraint>, goals: Vec<Goal>) -> Result<(), Invalid> {
         self.atomically(|this| {
             let began = std::time::Instant::now();
-            this.known.is_settled &= goals == this.goals();
+            this.known.settled_at = this.known.settled_at.filter(|_| goals == this.goals());
             this.set_specs(constraints, goals)?;
             this.survey(&crate::check(&this.problem()?)?, began);
             Ok(())

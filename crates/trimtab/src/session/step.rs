@@ -20,8 +20,8 @@ pub struct Step {
     pub broken: Vec<Name>,
     /// What a move had to gain.
     pub min_gain: f64,
-    /// Whether it comes of a search of the whole that could move all that it wanted to.
-    pub(super) settles: bool,
+    /// What the goals cost after it, if it comes of a search of the whole that could move all that it wanted to.
+    pub(super) settles_at: Option<f64>,
 }
 
 /// A move of a [`Step`].
@@ -67,6 +67,6 @@ impl Step {
             _ if broken.is_empty() && unplaced.is_empty() => Status::Feasible,
             _ => Status::Violated,
         };
-        Self { moves, status, unplaced, broken, min_gain, settles: false }
+        Self { moves, status, unplaced, broken, min_gain, settles_at: None }
     }
 }

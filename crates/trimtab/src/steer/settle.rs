@@ -84,7 +84,7 @@ impl Price {
     ///
     /// That is measured on a shuffled assignment, as the goals' own value may be near 0, and says nothing of their scale.
     pub fn of(graph: &Graph, min_gain: Option<f64>) -> Self {
-        let is_goal = |term: &&Term| graph.goals().iter().any(|goal| goal.nodes.contains(&term.node));
+        let is_goal = |term: &&Term| is_goal(graph, term);
         let first = graph
             .terms()
             .iter()
@@ -115,6 +115,13 @@ impl Price {
         min_gain.map_or(self, |gain| Self { position: (gain > 0.0).then(|| self.position.unwrap_or(0)), gain })
     }
 
+    /// What the goals cost at the position that has the price.
+    pub fn goals(self, values: &Values<'_>) -> f64 {
+        let graph = values.graph();
+        let priced = graph.terms().iter().filter(|term| term.level == self.level(graph) && is_goal(graph, term));
+        priced.map(|term| term.weight * values.total(term.node)).sum()
+    }
+
     fn level(self, graph: &Graph) -> usize {
         self.position.map_or(graph.levels(), |position| graph.first_position() + position)
     }
@@ -133,6 +140,10 @@ fn shuffled(graph: &Graph) -> Vec<ContainerId> {
     let mut places = Vec::from_iter(graph.initial().iter().copied().filter(is_place));
     places.shuffle(&mut ChaCha8Rng::seed_from_u64(0));
     graph.initial().iter().map(|at| if is_place(at) { places.pop().unwrap_or(*at) } else { *at }).collect()
+}
+
+fn is_goal(graph: &Graph, term: &Term) -> bool {
+    graph.goals().iter().any(|goal| goal.nodes.contains(&term.node))
 }
 
 fn is_feasible(graph: &Graph, assignment: &[ContainerId]) -> bool {

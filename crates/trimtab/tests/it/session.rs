@@ -42,6 +42,16 @@ fn the_moves_follow_the_change() {
 }
 
 #[test]
+fn the_whole_is_searched_again_once_the_goals_have_risen_far() {
+    let (mut session, options) = (even(), Options::default().with_iterations(500_000).with_threads(1));
+    let step = session.solve(&options).unwrap();
+    session.commit(&step, NONE).unwrap();
+    session.update((0..1500).map(|at| Object::new(format!("s{}.{}", at / 10, at % 10)).size("disk", 0.1))).unwrap();
+    // A window would offer at most an eighth of the 3,000 shards, and two hosts' more.
+    assert!(session.solve(&options).unwrap().moves.len() > 420);
+}
+
+#[test]
 fn a_lost_host_s_objects_are_placed_though_pinned_and_a_failed_move_is_not_repeated() {
     let mut session = even();
     session.lose(["h7"]).unwrap();

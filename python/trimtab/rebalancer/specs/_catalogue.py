@@ -48,6 +48,7 @@ class ConstraintSpec(TypedDict, total=False):
     """What `add_constraint` takes: one of these keys."""
 
     aggregatedGroupSpec: AggregatedGroupSpec
+    allowedPlacesSpec: AllowedPlacesSpec
     avoidAssignmentsSpec: AvoidAssignmentsSpec
     avoidMovingSpec: AvoidMovingSpec
     bipartiteSwapsSpec: BipartiteSwapsSpec
@@ -71,6 +72,8 @@ class ConstraintSpec(TypedDict, total=False):
     groupDiversitySpec: GroupDiversitySpec
     groupIsolationLimitSpec: GroupIsolationLimitSpec
     groupMoveLimitSpec: GroupMoveLimitSpec
+    groupNeighborsSpec: GroupNeighborsSpec
+    groupSkewSpec: GroupSkewSpec
     logicalAndSpec: LogicalAndSpec
     logicalOrSpec: LogicalOrSpec
     minimizeMovementSpec: MinimizeMovementSpec
@@ -115,6 +118,8 @@ class GoalSpec(TypedDict, total=False):
     groupDependencySpec: GroupDependencySpec
     groupDiversitySpec: GroupDiversitySpec
     groupIsolationLimitSpec: GroupIsolationLimitSpec
+    groupNeighborsSpec: GroupNeighborsSpec
+    groupSkewSpec: GroupSkewSpec
     itemsAffinitySpec: ItemsAffinitySpec
     largeShardSpec: LargeShardSpec
     maximizeAllocationSpec: MaximizeAllocationSpec
@@ -156,6 +161,16 @@ class AggregatedGroupSpec(TypedDict, total=False):
     containerAggregationType: AggregatedGroupSpecAggType | int
     filter: Filter
     contributions: dict[str, Limit]
+
+
+class AllowedPlacesSpec(TypedDict, total=False):
+    """Keeps each group on some items, or off some."""
+
+    name: str
+    scope: str
+    partitionName: str
+    only: dict[str, list[str]]
+    never: dict[str, list[str]]
 
 
 class AssignmentAffinitiesSpec(TypedDict, total=False):
@@ -524,6 +539,17 @@ class GroupMoveLimitSpec(TypedDict, total=False):
     dimension: str
 
 
+class GroupNeighborsSpec(TypedDict, total=False):
+    """Keeps the members of one group away from, or beside, those of another."""
+
+    name: str
+    scope: str
+    partitionName: str
+    otherPartitionName: str
+    together: bool
+    arrivalsOnly: bool
+
+
 class GroupScopeItemAffinity(TypedDict, total=False):
     """The load that a group wants on a scope item."""
 
@@ -531,6 +557,17 @@ class GroupScopeItemAffinity(TypedDict, total=False):
     scopeItem: str
     targetDimensionValue: float
     affinity: float
+
+
+class GroupSkewSpec(TypedDict, total=False):
+    """Keeps each group's counts on the items within a few of each other."""
+
+    name: str
+    scope: str
+    partitionName: str
+    maxSkew: float
+    groupMaxSkews: dict[str, float]
+    arrivingPartitionName: str
 
 
 class GroupUtilMultiplier(TypedDict, total=False):

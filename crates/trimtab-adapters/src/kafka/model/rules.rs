@@ -67,7 +67,7 @@ impl Model<'_> {
         if failed.is_empty() {
             return Ok(builder);
         }
-        let elsewhere = AllowedPlacesSpec::new(BROKER, PARTITION).except(closed).name("rebuilt on other brokers");
+        let elsewhere = AllowedPlacesSpec::new(BROKER, PARTITION).never(closed).name("rebuilt on other brokers");
         Ok(builder.constraint(ToFreeSpec::new(failed).name("failed directories")).constraint(elsewhere))
     }
 
@@ -106,7 +106,7 @@ impl Model<'_> {
         let groups: Vec<_> =
             [("goes", first), ("stays", kept)].into_iter().filter(|group| !group.1.is_empty()).collect();
         let listed = |name| groups.iter().filter(move |group| group.0 == name).map(|group| (group.0, [DROPPED]));
-        let spec = AllowedPlacesSpec::new(DROPPED, name).only(listed("goes")).except(listed("stays")).name(name);
+        let spec = AllowedPlacesSpec::new(DROPPED, name).only(listed("goes")).never(listed("stays")).name(name);
         if groups.is_empty() { builder } else { builder.partition(name, groups).constraint(spec) }
     }
 

@@ -14,7 +14,7 @@ impl Lower for AllowedPlacesSpec {
         let groups = cx.partition("partitionName", &self.partition_name).no_overlap("partitionName");
         let (mut class_of, mut entries, mut confined) =
             (vec![NOWHERE; cx.problem().objects().len()], Vec::new(), Vec::new());
-        for (field, lists, size) in [("only", &self.only, 0.0), ("except", &self.except, 1.0)] {
+        for (field, lists, size) in [("only", &self.only, 0.0), ("never", &self.never, 1.0)] {
             for (name, items) in lists {
                 let field = Child(field, name);
                 cx.error_if(size > 0.0 && self.only.contains_key(name), &field, "this group is in `only` too");
