@@ -145,7 +145,7 @@ def consolidate(cluster, dump):
 
 
 def drain_the_emptiest_first(cluster):
-    """It passes over a node with a pod that must stay, and takes back one that does not drain or leaves a pod Pending."""
+    """It passes over a node with a pod that must stay, and takes back one that does not drain cleanly."""
     freed, failures, pending, left = 0, 0, len(cluster.pending()), {f"n{at:04}" for at in range(NODES)}
 
     def fullness(node):
@@ -164,8 +164,8 @@ def drain_the_emptiest_first(cluster):
         # The daemon pods' owners do not exist, so kubectl is told to leave those pods by their lack of a label.
         drained = cluster.run("drain", node, "--pod-selector=app", "--timeout=40s", check=False)
         time.sleep(0.5)
-        if drained.returncode or not until(lambda: len(cluster.pending()) <= pending, 6):
-            print(f"  {node} stays: {drained.stderr.splitlines()[-1][:100] if drained.returncode else 'a pod is Pending'}")
+        if drained.returncode or not until(lambda most=pending: len(cluster.pending()) <= most, 6):
+            print(f"  {node} stays:", drained.stderr[-200:].strip() if drained.returncode else "a pod is Pending")
             cordon(cluster, node, False)
             settle(cluster)
             failures, pending = failures + 1, len(cluster.pending())

@@ -16,8 +16,8 @@ def test_a_dump_is_a_path_or_bytes_or_parsed_json(root, command):
 
 def test_the_options_for_kafka_are_the_flags(root, command):
     dumps = sorted((root / "examples/kafka").iterdir())
-    flags = "--drain 4 --tolerance 5 --max-fill 80 --spread-topics --replication-factor orders=2".split()
-    wanted = trimtab.Problem.from_json(command("import", "kafka", *dumps, *flags).stdout).digest
+    flags = "--drain 4 --tolerance 5 --max-fill 80 --spread-topics --replication-factor orders=2"
+    wanted = trimtab.Problem.from_json(command("import", "kafka", *dumps, *flags.split()).stdout).digest
     imported = trimtab.kafka.read(
         *dumps, drain=4, tolerance=0.05, max_fill=0.8, spread_topics=True, replication_factors={"orders": 2}
     )

@@ -46,7 +46,8 @@ def as_entry(role, entry):
 def test_every_kind_of_spec_means_as_a_class_what_it_means_in_a_file(root):
     lines = [line for path in (root / "crates/trimtab/tests/cases").glob("*.jsonl") for line in path.open()]
     problems = [json.loads(line)["problem"] for line in lines]
-    for kind in ("groupDependencySpec", "maximizeFreeCapacityUnitsSpec"):
+    own = ("allowedPlacesSpec", "failoverCapacitySpec", "groupNeighborsSpec", "groupSkewSpec")
+    for kind in ("groupDependencySpec", "maximizeFreeCapacityUnitsSpec", *own):
         page = (root / f"docs/specs/{kind}.md").read_text(encoding="utf-8")
         problems.append(json.loads(re.search(r"```json.*?\n(.*?)```", page, re.DOTALL)[1]))
     seen = set()

@@ -102,7 +102,7 @@ def named(row: Mapping[str, Any], layout: Layout, key: str) -> tuple[str, dict[s
 def number(subject: str, column: str, cell: object) -> float:
     if isinstance(cell, bool) or not (isinstance(cell, Real) or hasattr(cell, "__float__")) or is_missing(cell):
         raise invalid(f"/{subject}", f"{column!r} is no partition or scope, and {cell!r} is no number")
-    return float(cell)  # type: ignore[arg-type]
+    return float(cell)
 
 
 def object_row(name: str, row: dict[str, Any], place: str, partitions: Iterable[str]) -> tuple[Any, ...]:

@@ -28,7 +28,8 @@ def test_the_migration_page(run_page):
 def test_there_are_as_many_names_as_rebalancer_has():
     methods = {name for name, _ in inspect.getmembers(ProblemSolver, callable) if not name.startswith("_")}
     assert len(methods - {"to_problem"}) == 45
-    assert len(specs.__all__) == 219
+    own = {"AllowedPlacesSpec", "FailoverCapacitySpec", "GroupNeighborsSpec", "GroupSkewSpec"}
+    assert len(set(specs.__all__) - own) == 219
     assert all(hasattr(rebalancer, name) for name in rebalancer.__all__)
     assert os.path.isfile(rebalancer.get_library_path())
     assert ProblemSolver.ping() == 4
