@@ -63,8 +63,8 @@ class Fleet:
         self.sizes["cpu"][changed] *= self.random.lognormal(0, 0.1, count)
         gone, new = self.ids[replaced], np.arange(self.next_id, self.next_id + CHURN)
         self.ids[replaced], self.places[replaced], self.next_id = new, -1, self.next_id + CHURN
-        for row, old, task in zip(replaced, gone, new, strict=True):
-            del self.row_of[int(old)]
+        for row, old, task in zip(replaced.tolist(), gone.tolist(), new.tolist(), strict=True):
+            del self.row_of[old]
             self.row_of[task] = row
         for sizes in self.sizes.values():
             sizes[replaced] = self.draw(CHURN)

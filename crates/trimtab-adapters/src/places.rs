@@ -4,13 +4,18 @@ use rustc_hash::FxHashMap;
 use trimtab_model::{AllowedPlacesSpec, ProblemBuilder};
 
 /// Objects in classes that are allowed the same containers.
-#[derive(Default)]
 pub(crate) struct Places<'a> {
     numbers: FxHashMap<Vec<bool>, usize>,
     classes: Vec<(Vec<bool>, Vec<&'a str>)>,
+    arrivals_only: bool,
 }
 
 impl<'a> Places<'a> {
+    /// With `arrivals_only`, an object need not leave a container that is closed to it.
+    pub fn new(arrivals_only: bool) -> Self {
+        Self { numbers: FxHashMap::default(), classes: Vec::new(), arrivals_only }
+    }
+
     /// `allowed` says for each container whether it is open to these objects.
     pub fn add(&mut self, allowed: Vec<bool>, objects: impl IntoIterator<Item = &'a str>) {
         let mut objects = objects.into_iter().peekable();
@@ -34,6 +39,7 @@ impl<'a> Places<'a> {
             if lists_allowed { &mut only } else { &mut never }.push((group(objects), Vec::from_iter(listed)));
         }
         let builder = builder.partition(name, self.classes.iter().map(|(_, objects)| (group(objects), objects)));
-        builder.constraint(AllowedPlacesSpec::new(scope, name).only(only).never(never).name(name))
+        let spec = AllowedPlacesSpec::new(scope, name).only(only).never(never);
+        builder.constraint(spec.arrivals_only(self.arrivals_only).name(name))
     }
 }

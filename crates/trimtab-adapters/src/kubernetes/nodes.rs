@@ -106,16 +106,10 @@ impl<'a> Cluster<'a> {
         mut key: impl FnMut(usize) -> K,
         allows: impl Fn(usize, &Node) -> bool,
     ) -> ProblemBuilder {
-        let (mut places, movable) = (Places::default(), (0..self.pods.len()).filter(|&pod| self.can_move(pod)));
+        let (mut places, movable) = (Places::new(true), (0..self.pods.len()).filter(|&pod| self.can_move(pod)));
         for pods in grouped(movable.map(|pod| (key(pod), pod))).into_values() {
             let allowed = Vec::from_iter(self.nodes.iter().map(|node| allows(pods[0], node)));
-            for (exception, pods) in
-                grouped(pods.into_iter().map(|pod| (self.places[pod].filter(|&at| !allowed[at]), pod)))
-            {
-                let mut allowed = allowed.clone();
-                exception.into_iter().for_each(|at| allowed[at] = true);
-                places.add(allowed, pods.into_iter().map(|pod| self.pods[pod].0));
-            }
+            places.add(allowed, pods.into_iter().map(|pod| self.pods[pod].0));
         }
         places.state(builder, name, (NODE, &self.node_names))
     }

@@ -183,7 +183,7 @@ impl<'a> Model<'a> {
             builder = builder
                 .constraint(CapacitySpec::new(NODE, "copy_count").limit(Limit::absolute(most)).name("shards per node"));
         }
-        let mut places = Places::default();
+        let mut places = Places::new(false);
         for (index, copies) in grouped(self.copies.iter().map(|(name, shard, _)| (&*shard.index, name.as_str()))) {
             match &self.allowed[index] {
                 Ok(allowed) => places.add(allowed.clone(), copies),

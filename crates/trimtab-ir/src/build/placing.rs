@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use trimtab_model::{ContainerId, ObjectId};
 
 use super::{Builder, LoadOf, Rows};
-use crate::{Axis, Counting, Graph, Groups, Interval, Load, NOWHERE, Node, NodeId, Origin, PlaceSizes, Sizes, Values};
+use crate::{Axis, Counting, Graph, Groups, Interval, Load, NOWHERE, Node, NodeId, Origin, Sizes, Values};
 
 /// Tables of sizes that have been cut down, so that equal loads still share one. Each keeps its source, and so its
 /// address, alive.
@@ -66,7 +66,7 @@ impl Builder {
         let counts = |object: usize| (Some(start[object]) == nowhere) == unassigned;
         let mut shares = self.shares.borrow_mut();
         let share = shares.entry((sizes.identity(), origin, unassigned));
-        share.or_insert_with(|| [masked(sizes, start.len(), &counts), sizes.clone()])[0].clone()
+        share.or_insert_with(|| [sizes.masked(start.len(), &counts), sizes.clone()])[0].clone()
     }
 }
 
@@ -141,22 +141,4 @@ fn is_fixed_once_placed(load: &Load) -> bool {
     load.counting == Counting::After
         && places.iter().all(|&place| place == places[0])
         && (places[0] == NOWHERE || !matches!(load.sizes, Sizes::ByPlace(_)))
-}
-
-fn masked(sizes: &Sizes, objects: usize, counts: &dyn Fn(usize) -> bool) -> Sizes {
-    let column = |size: &dyn Fn(usize) -> f64| (0..objects).map(|at| if counts(at) { size(at) } else { 0.0 }).collect();
-    match sizes {
-        Sizes::Unit => Sizes::ByObject(column(&|_| 1.0)),
-        Sizes::ByObject(sizes) => Sizes::ByObject(column(&|at| sizes[at])),
-        Sizes::Listed(sizes) => Sizes::Listed(sizes.iter().copied().filter(|entry| counts(entry.0.index())).collect()),
-        Sizes::ByPlace(table) => {
-            let class = |at: usize| table.class_of.as_ref().map_or(at as u32, |classes| classes[at]);
-            Sizes::ByPlace(Arc::new(PlaceSizes {
-                class_of: Some((0..objects).map(|at| if counts(at) { class(at) } else { NOWHERE }).collect()),
-                default: masked(&table.default, objects, counts),
-                floor: table.floor.as_ref().map(|floor| column(&|at| floor[at])),
-                ..PlaceSizes::clone(table)
-            }))
-        }
-    }
 }

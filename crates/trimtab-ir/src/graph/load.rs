@@ -138,6 +138,28 @@ impl Sizes {
         }
     }
 
+    /// These sizes for the objects that count, and 0 for the others.
+    pub(crate) fn masked(&self, objects: usize, counts: &dyn Fn(usize) -> bool) -> Self {
+        let column =
+            |size: &dyn Fn(usize) -> f64| (0..objects).map(|at| if counts(at) { size(at) } else { 0.0 }).collect();
+        match self {
+            Self::Unit => Self::ByObject(column(&|_| 1.0)),
+            Self::ByObject(sizes) => Self::ByObject(column(&|at| sizes[at])),
+            Self::Listed(sizes) => {
+                Self::Listed(sizes.iter().copied().filter(|entry| counts(entry.0.index())).collect())
+            }
+            Self::ByPlace(table) => {
+                let class = |at: usize| table.class_of.as_ref().map_or(at as u32, |classes| classes[at]);
+                Self::ByPlace(Arc::new(PlaceSizes {
+                    class_of: Some((0..objects).map(|at| if counts(at) { class(at) } else { NOWHERE }).collect()),
+                    default: table.default.masked(objects, counts),
+                    floor: table.floor.as_ref().map(|floor| column(&|at| floor[at])),
+                    ..PlaceSizes::clone(table)
+                }))
+            }
+        }
+    }
+
     /// Equal for two values that share one table.
     pub fn identity(&self) -> usize {
         match self {

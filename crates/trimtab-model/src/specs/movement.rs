@@ -38,6 +38,8 @@ records! {
         only: {[Name]},
         /// Group to the items that it may not be on.
         never: {[Name]},
+        /// Whether an object may stay in the container that it starts in.
+        arrivals_only: bool,
     }
 
     /// Charges for, or caps, what moves between scope items.
