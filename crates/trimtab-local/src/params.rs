@@ -382,6 +382,8 @@ pub(crate) mod moves_container {
     pub const MOST_EMPTIED: usize = 128;
     /// Emptying a container must gain this share of a small move, which a guide alone does not.
     pub const EMPTYING_GAIN: f64 = 0.1;
+    /// How many places are taken to the rest for each object that leaves.
+    pub const TRIED_IN_FULL: usize = 16;
 }
 
 /// `moves/finalists.rs`

@@ -26,6 +26,8 @@ const TRICKLE: usize = 8;
 /// Up to this many moves, it costs little to try other orders.
 const FEW_MOVES: usize = 200;
 const SHUFFLES: u64 = 8;
+/// With more moves than that, an attempt ends after this many rounds in which parking has brought none nearer its end.
+const MOST_IDLE: usize = 8;
 /// How often a schedule is made again without the parkings that led nowhere.
 const REDOS: usize = 4;
 
@@ -190,7 +192,8 @@ impl<'a, 'r> Attempt<'a, 'r> {
 
     fn run(mut self, done: &Schedule, is_late: IsLate<'_>) -> Schedule {
         let (mut rounds, mut queues, mut made) = (done.rounds, None, 0);
-        while !self.pending.is_empty() && !is_late() {
+        let (is_large, mut fewest, mut idle) = (self.pending.len() > FEW_MOVES, usize::MAX, 0);
+        while !self.pending.is_empty() && !is_late() && !(is_large && idle > MOST_IDLE) {
             let is_fresh = queues.is_none() || made * STALE >= self.pending.len();
             if is_fresh {
                 let found = Queues::new(&mut self.draft, &self.pending);
@@ -212,6 +215,7 @@ impl<'a, 'r> Attempt<'a, 'r> {
                 moved.extend(last);
             }
             self.strike_out(&moved);
+            (fewest, idle) = if self.pending.len() < fewest { (self.pending.len(), 0) } else { (fewest, idle + 1) };
         }
         let (end, is_cut_short) = (self.draft.assignment().to_vec(), !self.pending.is_empty() && is_late());
         Schedule {

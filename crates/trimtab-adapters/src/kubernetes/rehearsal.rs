@@ -12,8 +12,12 @@ use trimtab_eval::{Channel, Engine, Move, Program};
 use trimtab_ir::{Graph, TOLERANCE};
 use trimtab_model::{ContainerId, ObjectId, Problem};
 
-/// How many rehearsals in a row must pass, and how many evictions they may have in all.
-const REHEARSALS: (usize, usize) = (12, 150_000);
+/// How many rehearsals in a row must pass.
+const REHEARSALS: usize = 12;
+/// Among very many evictions some always fail. So after this many, a rehearsal that keeps under a hundredth is the last.
+const MOST_EVICTIONS: usize = 150_000;
+/// So many of the emptiest nodes are tried first, and about so many of the rest. The scheduler samples large clusters too.
+const SAMPLING: (usize, usize) = (8, 64);
 /// The scheduler is taken to choose among this many of the emptiest nodes that fit.
 const CHOICE: usize = 4;
 /// The resources by which the scheduler judges how empty a node is.
@@ -75,12 +79,13 @@ impl<'a> Rehearsal<'a> {
         pods: &[(ObjectId, ContainerId)],
         going: &mut BTreeSet<ContainerId>,
     ) -> Vec<(ContainerId, ObjectId)> {
-        let (needed, mut kept, mut passed) = (REHEARSALS.0.min(REHEARSALS.1 / pods.len().max(1)).max(2), Vec::new(), 0);
-        for seed in 0.. {
+        let (mut kept, mut passed) = (Vec::new(), 0);
+        for count in 1.. {
             let before = kept.len();
-            self.rehearse(pods, going, &mut kept, ChaCha8Rng::seed_from_u64(seed));
+            self.rehearse(pods, going, &mut kept, ChaCha8Rng::seed_from_u64(count as u64));
             passed = if kept.len() == before { passed + 1 } else { 0 };
-            if passed == needed {
+            let is_enough = count * pods.len() > MOST_EVICTIONS && 100 * (kept.len() - before) <= going.len();
+            if passed == REHEARSALS || is_enough {
                 break;
             }
         }
@@ -106,8 +111,11 @@ impl<'a> Rehearsal<'a> {
             if !going.contains(&from) {
                 continue;
             }
-            let fitting = open.iter().map(|entry| entry.1).filter(|&node| self.fits(&mut engine, pod, node));
-            let Some(to) = fitting.take(random.random_range(1..=CHOICE)).last() else {
+            let (nodes, mut fits) = (open.iter().map(|entry| entry.1), |&node: &_| self.fits(&mut engine, pod, node));
+            let stride = open.len() / SAMPLING.1 + 1;
+            let sample = nodes.clone().take(SAMPLING.0).chain(nodes.clone().skip(SAMPLING.0).step_by(stride));
+            let chosen = sample.filter(&mut fits).take(random.random_range(1..=CHOICE)).last();
+            let Some(to) = chosen.or_else(|| nodes.skip(SAMPLING.0).find(fits)) else {
                 going.remove(&from);
                 open.insert(entry(&fullness, from));
                 kept.push((from, pod));

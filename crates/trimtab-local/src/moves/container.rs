@@ -1,12 +1,13 @@
 //! Moves of all of a container's objects at once.
 
+use trimtab_eval::Move;
 use trimtab_model::{ContainerId, ObjectId};
 
 use super::kind::{MoveKind, Reach};
-use crate::destinations::{Destination, scan};
-use crate::params::moves_container::{EMPTYING_GAIN, MOST_EMPTIED};
+use crate::destinations::{Destination, Scan, cheapest, scan};
+use crate::params::moves_container::{EMPTYING_GAIN, MOST_EMPTIED, TRIED_IN_FULL};
 use crate::select::Pick;
-use crate::state::SearchState;
+use crate::state::{SearchState, WALL};
 
 pub(super) enum Empty {
     /// Spreads the objects over the other containers.
@@ -46,9 +47,11 @@ fn smaller_first(state: &mut SearchState, pick: Pick, to: &dyn Destination) -> O
     (state.engine.placement().residents(pair[0]).len() > 1).then_some(pair)
 }
 
+/// Those that are not pinned.
 fn contents(state: &SearchState, container: ContainerId) -> Option<Vec<ObjectId>> {
     let residents = state.engine.placement().residents(container);
-    (residents.len() <= MOST_EMPTIED).then(|| residents.to_vec())
+    (residents.len() <= MOST_EMPTIED)
+        .then(|| residents.iter().copied().filter(|&it| state.structure.is_movable(it)).collect())
 }
 
 /// Sends each of a container's objects, largest first, to the best place that a scan finds.
@@ -57,11 +60,32 @@ pub(crate) fn empty(state: &mut SearchState, container: ContainerId, threshold: 
     objects.sort_by(|a, b| state.structure.sizes[b.index()].total_cmp(&state.structure.sizes[a.index()]));
     state.moves.clear();
     for object in objects {
-        if let Some((to, _)) = scan(state, object, state.moves.last().map(|step| step.to)).best() {
+        let scan = scan(state, object, state.moves.last().map(|step| step.to));
+        if let Some(to) = best_in_full(state, object, scan) {
             state.suppose(object, to);
         }
     }
     state.conclude_supposed(threshold)
+}
+
+/// The best of the screen's favourites once the rest is added. Among many objects, the screen's first choice nearly always
+/// breaks some rule that it does not see.
+fn best_in_full(state: &mut SearchState, object: ObjectId, mut scan: Scan) -> Option<ContainerId> {
+    if state.work.rest == 0 {
+        return scan.best().map(|best| best.0);
+    }
+    let ((targets, costs), mut best) = (scan.parts(), None::<(ContainerId, f64)>);
+    for _ in 0..TRIED_IN_FULL {
+        let Some(at) = cheapest(costs).filter(|&at| costs[at] < WALL) else { break };
+        state.spent.work += state.work.rest;
+        let rest = state.engine.rest_cost(&[Move { object, to: targets[at] }]);
+        best = best.filter(|best| best.1 <= costs[at] + rest).or(Some((targets[at], costs[at] + rest)));
+        if rest <= 0.0 {
+            break;
+        }
+        costs[at] = f64::INFINITY;
+    }
+    best.filter(|best| best.1 < WALL).map(|best| best.0)
 }
 
 /// A threshold for [`empty`] that a guide alone does not pass.

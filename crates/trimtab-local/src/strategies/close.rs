@@ -116,7 +116,7 @@ impl Close {
 
     fn list_vacant(&mut self, state: &SearchState) {
         let own = state.hotspots.own.members().iter().copied().filter(|_| !self.room.is_empty());
-        self.vacant = own.filter(|&container| state.engine.placement().residents(container).is_empty()).collect();
+        self.vacant = own.filter(|&container| is_vacant(state, container)).collect();
         self.vacant.sort_by(|a, b| self.room[a.index()].total_cmp(&self.room[b.index()]));
     }
 
@@ -127,10 +127,15 @@ impl Close {
         let smallest = costly(state).into_iter().min_by(|a, b| room(a).total_cmp(&room(b)));
         let Some(used) = smallest.filter(|used| room(used) < room(&vacant)) else { return false };
         self.vacant.pop();
-        state.engine.placement().residents(vacant).is_empty() && relocate(state, used, vacant)
+        is_vacant(state, vacant) && relocate(state, used, vacant)
     }
 }
 
 fn costly(state: &mut SearchState) -> Vec<ContainerId> {
     (0..CANDIDATES).filter_map(|_| state.random.pick(state.hotspots.hot.members())).collect()
+}
+
+/// What is pinned to a container, such as its daemons, does not keep it from being taken.
+fn is_vacant(state: &SearchState, container: ContainerId) -> bool {
+    !state.engine.placement().residents(container).iter().any(|&object| state.structure.is_movable(object))
 }

@@ -57,6 +57,11 @@ impl Structure {
         }
     }
 
+    #[inline]
+    pub fn is_movable(&self, object: ObjectId) -> bool {
+        self.movable.len() == self.sizes.len() || self.movable.binary_search(&object).is_ok()
+    }
+
     /// An object's size, where the average is 1.
     #[inline]
     pub fn relative_size(&self, object: ObjectId) -> f64 {

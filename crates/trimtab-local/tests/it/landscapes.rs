@@ -73,6 +73,19 @@ fn small_hosts_are_given_up_for_large_empty_ones() {
 }
 
 #[test]
+fn hosts_are_emptied_around_what_is_pinned_to_each() {
+    let hosts = vec![[vec![0.0], vec![1.0; 20]].concat(); 200];
+    let daemons = Vec::from_iter((0..200).map(|host| format!("t{}", 21 * host)));
+    let rest = json!({
+        "containerDimensions": {"cpu": {"default": 40}},
+        "constraints": [fits(), {"avoidMovingSpec": {"objects": daemons}}],
+        "goals": [{"minimizeContainersSpec": {"scope": "host", "dimension": "cpu"}}],
+    });
+    let run = trimtab_backend::Run::default().with_iterations(200_000);
+    assert!(crate::support::solve_with(&fleet(&hosts, rest), &run).objective()[0] <= 105.0);
+}
+
+#[test]
 fn a_group_that_may_not_split_moves_whole() {
     let jobs: serde_json::Map<_, _> =
         (0..8).map(|job| (format!("j{job}"), json!([0, 1, 2].map(|task| format!("t{}", 3 * job + task))))).collect();

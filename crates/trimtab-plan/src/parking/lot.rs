@@ -12,6 +12,8 @@ use crate::rules::Step;
 
 /// How many spots may be looked at in one round, for each waiting move and for each container.
 const LOOKS: usize = 100;
+/// In a large fleet, there are only so many looks for each container after the first few hundred.
+const LOOKS_IN_LARGE: (usize, usize) = (4, 200);
 
 pub(super) struct Lot<'a> {
     bans: &'a Bans<'a>,
@@ -51,7 +53,7 @@ impl<'a> Lot<'a> {
             bans,
             heeds_soft,
             soft_loads: bans.soft_loads(draft.assignment()),
-            looks_left: LOOKS * (waiting.len() + spots.len()),
+            looks_left: LOOKS * (waiting.len() + spots.len().min(LOOKS_IN_LARGE.1)) + LOOKS_IN_LARGE.0 * spots.len(),
             spots: spots.into_iter().map(|spot| spot.1).collect(),
             cursor: 0,
             reserved,
