@@ -148,7 +148,7 @@ impl PlanLimits {
 }
 
 /// The first way to split `text` at a colon whose first part `find` knows.
-fn split_at_colon<'t, T>(text: &'t str, find: impl Fn(&str) -> Option<T>) -> Option<(T, &'t str)> {
+fn split_at_colon<T>(text: &str, find: impl Fn(&str) -> Option<T>) -> Option<(T, &str)> {
     text.match_indices(':').find_map(|(at, _)| Some((find(&text[..at])?, &text[at + 1..])))
 }
 

@@ -20,6 +20,9 @@ type Memberships = SparseRows<(u32, f64)>;
 /// What a quota may be passed by, as a share of it.
 pub(crate) const ROUNDING: f64 = 1e-9;
 
+/// By container; `None` stands for the containers themselves.
+type Regions = Option<Arc<[u32]>>;
+
 /// The quotas of one limit: one for each item of its scope, or one for the whole fleet.
 #[derive(Debug)]
 struct Family {
@@ -231,7 +234,7 @@ impl Quotas {
     }
 
     /// The objects that pass a limit all by themselves, each with the regions that it therefore cannot leave.
-    pub(crate) fn stuck_objects(&self, start: &[ContainerId]) -> Vec<(Option<Arc<[u32]>>, Vec<ObjectId>)> {
+    pub(crate) fn stuck_objects(&self, start: &[ContainerId]) -> Vec<(Regions, Vec<ObjectId>)> {
         let objects = || start.iter().zip(0..).map(|(&at, object)| Step { object: ObjectId(object), from: at, to: at });
         let limits = self.families.iter().filter(|family| family.limit.kind != LimitKind::Rate);
         let too_large = limits.map(|Family { limit, sizes, first, .. }| {

@@ -107,8 +107,8 @@ impl<'a> Evaluator<'a> {
                 range.single().is_none_or(|value| value != self.base.at(node, key)).then_some(range)
             };
             if let Node::Load(_) = graph.node(node) {
-                for at in cells.partition_point(|cell| cell.0 < node)..cells.partition_point(|cell| cell.0 <= node) {
-                    let (_, key, range) = cells[at];
+                let start = cells.partition_point(|cell| cell.0 < node);
+                for (at, &(_, key, range)) in (start..).zip(&cells[start..]).take_while(|it| it.1.0 == node) {
                     ranges.entries.extend(finished(key, range).map(|range| Entry { key, range, sources: Err(at) }));
                 }
             } else {

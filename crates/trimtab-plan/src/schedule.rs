@@ -193,7 +193,7 @@ impl<'a, 'r> Attempt<'a, 'r> {
     fn run(mut self, done: &Schedule, is_late: IsLate<'_>) -> Schedule {
         let (mut rounds, mut queues, mut made) = (done.rounds, None, 0);
         let (is_large, mut fewest, mut idle) = (self.pending.len() > FEW_MOVES, usize::MAX, 0);
-        while !self.pending.is_empty() && !is_late() && !(is_large && idle > MOST_IDLE) {
+        while !(self.pending.is_empty() || is_late() || (is_large && idle > MOST_IDLE)) {
             let is_fresh = queues.is_none() || made * STALE >= self.pending.len();
             if is_fresh {
                 let found = Queues::new(&mut self.draft, &self.pending);

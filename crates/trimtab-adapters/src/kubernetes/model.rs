@@ -64,14 +64,16 @@ impl ImportOptions {
         self
     }
 
-    /// The same from a table, which has a column `price` and one other, of names.
+    /// The same from a table, which has a column `price`, and `node` or `instance_type`.
     pub fn with_price_table(self, path: impl AsRef<Path>, options: &TableOptions) -> Result<Self, Invalid> {
         let (mut options, mut report) = (options.clone(), Invalid::default());
         options.columns = vec!["price".into()];
         let table = Table::open(path, &options)?;
         let prices = table.column("price")?;
-        let [names] = Vec::from_iter(table.columns().filter(|&it| it != prices))[..] else {
-            return Err(prices.header_error("there must be one other column, of nodes or instance types").into());
+        let named = ["node", "instance_type"].into_iter().find_map(|header| table.find(header).transpose());
+        let others = named.transpose()?.map_or_else(|| Vec::from_iter(table.columns()), |names| vec![names]);
+        let [names] = Vec::from_iter(others.into_iter().filter(|&it| it != prices))[..] else {
+            return Err(prices.header_error("there must be a column \"node\" or \"instance_type\" too").into());
         };
         let (numbers, mut seen) = (prices.numbers(&NumberOptions::default(), &mut report), BTreeSet::new());
         for (row, name) in names.texts().enumerate().filter(|row| !seen.insert(row.1)) {

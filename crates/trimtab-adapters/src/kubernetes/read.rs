@@ -46,6 +46,12 @@ pub(super) fn key_of(metadata: &ObjectMeta) -> String {
     metadata.namespace.as_ref().map_or_else(|| name.into(), |namespace| format!("{namespace}/{name}"))
 }
 
+/// Objects of other kinds are passed over, which must not happen to a pod whose kind has been mistyped.
+fn is_kind(word: &str) -> bool {
+    let is_word = word.starts_with(|c: char| c.is_ascii_uppercase()) && word.chars().all(|c| c.is_ascii_alphanumeric());
+    is_word && !["POD", "NODE"].contains(&word)
+}
+
 impl Snapshot {
     /// Adds a file, or standard input if `path` is `-`.
     pub fn read(self, path: impl AsRef<Path>) -> Result<Self, Invalid> {
@@ -91,6 +97,9 @@ impl Snapshot {
             "Pod" => {
                 let pod: k8s_openapi::api::core::v1::Pod = parse(text, json)?;
                 let key = key_of(&pod.metadata);
+                if pod.metadata.name.as_ref().is_none_or(String::is_empty) {
+                    return Err(dump::at(text, json.get(), "this pod has no name"));
+                }
                 let pod = Pod::of(pod, &mut self.shapes)
                     .map_err(|cause| dump::at(text, json.get(), format!("pod {key}: {cause}")))?;
                 self.pods.extend(pod.map(|pod| (key, pod)));
@@ -104,7 +113,7 @@ impl Snapshot {
                 let Namespace { metadata, .. } = parse(text, json)?;
                 self.namespaces.insert(key_of(&metadata), metadata.labels.unwrap_or_default());
             }
-            "" | "Status" => {
+            _ if kind == "Status" || !is_kind(kind) => {
                 return Err(dump::at(text, json.get(), "this is not what kubectl get prints with -o json"));
             }
             _ if listed_kind.is_some() => {}

@@ -53,7 +53,7 @@ impl<'a> Cluster<'a> {
         self.snapshot.budgets.iter().map(|(name, budget)| {
             let (namespace, selector) =
                 (budget.metadata.namespace.as_deref(), budget.spec.as_ref().and_then(|it| it.selector.as_ref()));
-            let allowed = budget.status.as_ref().map_or(0, |it| Option::from(it.disruptions_allowed).unwrap_or(0));
+            let allowed = budget.status.as_ref().and_then(|it| it.disruptions_allowed).unwrap_or(0);
             (name.as_str(), allowed, self.selected(namespace.unwrap_or_default(), selector))
         })
     }

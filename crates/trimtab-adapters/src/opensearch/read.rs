@@ -54,6 +54,10 @@ impl Snapshot {
                     self.add_json(value).map_err(|cause| dump::at(text, json.get(), cause))?;
                     (header, is_known) = (None, true);
                 }
+                Part::Line(line) if line.contains('\r') || (line.contains(is_foreign) && !is_chatter(line)) => {
+                    let cause = "this line has a colour code, a control character or a no-break space";
+                    return Err(dump::at(text, line, format!("{cause}; save the answer with `curl … > FILE`")));
+                }
                 Part::Line(line) => match table_with(|name| line.split(' ').any(|word| word == name)) {
                     Some(table) => {
                         self.begin(table).map_err(|cause| dump::at(text, line, cause))?;
@@ -105,6 +109,11 @@ impl Snapshot {
 
 fn table_with(has: impl Fn(&str) -> bool) -> Option<usize> {
     TABLES.iter().position(|columns| columns.iter().all(|name| has(name)))
+}
+
+/// What a terminal or a web page adds. It would shift the columns.
+fn is_foreign(c: char) -> bool {
+    (c.is_control() && c != '\t') || c == '\u{a0}'
 }
 
 /// A blank line, a command or a prompt. No name of an index has such characters.

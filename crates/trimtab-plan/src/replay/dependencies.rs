@@ -12,6 +12,8 @@ use crate::rules::{Rules, Step};
 
 /// A move's wave, and its position there.
 type Place = (usize, usize);
+/// The moves of each bundle.
+type Members = Vec<Vec<Place>>;
 
 fn fault((wave, at): Place, key: &str, message: impl Into<String>) -> Invalid {
     Invalid::new(format!("/waves/{wave}/moves/{at}{key}"), message)
@@ -58,7 +60,7 @@ pub(super) fn check(
 }
 
 /// The moves of each bundle, after an empty one for those in progress; and the bundle of each id.
-fn members(plan: &Plan) -> Result<(Vec<Vec<Place>>, FxHashMap<u32, u32>), Invalid> {
+fn members(plan: &Plan) -> Result<(Members, FxHashMap<u32, u32>), Invalid> {
     let (mut members, mut bundle_of, mut of_step) =
         (vec![Vec::<Place>::new()], FxHashMap::default(), FxHashMap::default());
     let places = plan.waves.iter().enumerate().flat_map(|(wave, it)| (0..it.moves.len()).map(move |at| (wave, at)));

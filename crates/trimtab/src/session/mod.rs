@@ -128,7 +128,7 @@ impl Session {
 
     /// The container that an object is in, if any.
     pub fn container_of(&self, object: &str) -> Result<Option<&str>, Invalid> {
-        let missing = || Invalid::new("", unknown(self.fleet.origin().object_name(), object, [].into_iter()));
+        let missing = || Invalid::new("", unknown(self.fleet.origin().object_name(), object, []));
         let slot = self.fleet.find(object).ok_or_else(missing)?;
         Ok(self.fleet.place(slot).and_then(|at| self.fleet.containers().name_of(at)))
     }

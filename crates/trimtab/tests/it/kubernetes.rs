@@ -137,6 +137,7 @@ fn a_dump_is_read_as_people_save_it_or_refused_by_cause() {
     for (saved, words) in [
         (clean[..clean.len() / 2].into(), "cut short"),
         (format!("{clean}Error from server (Forbidden): no"), "kubectl failed here"),
+        (clean.replace("\"Pod\"", "\"pod\""), "not what kubectl get prints"),
         ("apiVersion: v1\nitems: []\n".into(), "-o json"),
         (clean.replace("\"nodeName\": \"a1\"", "\"nodeName\": \"c1\""), "on a node that is not in the files"),
         (clean.replace("\"cpu\": \"1\"", "\"cpu\": \"one\""), "pod n/x1: \"one\" is no quantity of cpu"),

@@ -108,6 +108,7 @@ fn printed_tables_are_read_as_people_save_them_or_refused_by_cause() {
     for (saved, words) in [
         (clean.split_once('\n').unwrap().1.into(), "no file has the answer of _cat/shards"),
         (clean.replacen(" 10.0.0.1 n1", "\n10.0.0.1 n1", 1), "cut short"),
+        (clean.replacen("STARTED", "\x1b[32mSTARTED\x1b[0m", 1), "colour code"),
         (clean.replace("\"defaults\"", "\"other\""), "include_defaults"),
         (clean.replace("\"users\"", "\"other\""), "index users: its settings are in no file"),
         (format!("{clean}{}", json!({"error": {}, "status": 403})), "the request failed here"),

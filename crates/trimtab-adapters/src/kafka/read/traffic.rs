@@ -28,15 +28,14 @@ impl TrafficTable {
         let mut report = Invalid::default();
         let rates = [written, read].map(|column| column.map_or(vec![0.0; table.len()], |it| rates(it, &mut report)));
         let mut rows = BTreeMap::new();
-        for row in 0..table.len() {
+        for (row, (&written, &read)) in rates[0].iter().zip(&rates[1]).enumerate() {
             let stated = partition.map(|column| (column, column.text(row))).filter(|cell| !cell.1.is_empty());
             let found = stated.map(|(column, text)| {
                 let fault = || column.error(row, format!("{} is not the number of a partition", quoted(text)));
                 number(text.strip_suffix(".0").unwrap_or(text)).ok_or_else(fault)
             });
             match found.transpose() {
-                Ok(found) if rows.insert((topic.text(row).into(), found), [rates[0][row], rates[1][row]]).is_none() => {
-                }
+                Ok(found) if rows.insert((topic.text(row).into(), found), [written, read]).is_none() => {}
                 Ok(_) => report.error_with(|| topic.error(row, "an earlier row is about the same; add them up")),
                 Err(error) => report.error_with(|| error),
             }
