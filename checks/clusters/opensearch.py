@@ -65,7 +65,12 @@ def main(folder, call):
         return json.loads(call("GET", "_cluster/health"))
 
     def wait():
-        assert until(lambda: not (it := health())["relocating_shards"] and it["status"] == "green", 180)
+        def is_still():
+            before = places()
+            time.sleep(2)
+            return not (it := health())["relocating_shards"] and it["status"] == "green" and places() == before
+
+        assert until(is_still, 180)
 
     def places():
         return sorted(

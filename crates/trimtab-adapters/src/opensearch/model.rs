@@ -242,6 +242,9 @@ impl<'a> Model<'a> {
         let moving = Vec::from_iter(
             self.copies.iter().filter_map(|it| Some(MoveInProgress::new(&it.0, self.nodes[it.2.target?]))),
         );
+        let arriving = self.copies.iter().filter(|it| it.2.target.is_some_and(|at| self.is_drained[at]));
+        let advice = "relocating to a drained node, where it will stay; describe the cluster again once it has arrived";
+        warnings.about("copy", arriving.map(|it| &it.0), advice);
         let drained = Vec::from_iter(self.nodes.iter().zip(&self.is_drained).filter(|it| *it.1).map(|it| *it.0));
         builder = if moving.is_empty() {
             builder

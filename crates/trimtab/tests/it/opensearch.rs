@@ -92,6 +92,8 @@ fn what_is_under_way_or_not_modelled_is_left_alone() {
     let (folder, _) = import(&dump(&shards, json!({}), json!({})), "--drain a1");
     let ran = folder.run("solve p.json --json");
     assert_eq!((ran.code, &ran.json()["assignment"]), (5, &json!({"i/0/0": "b2", "i/1/0": "a1"})));
+    let ran = import(&dump(&shards, json!({}), json!({})), "--drain b2").1;
+    assert!(ran.err.contains("copy i/0/0: relocating to a drained node"), "{ran:?}");
     let unknown = json!({"cluster.routing.allocation.load_awareness.skew_factor": "50"});
     let (folder, ran) = import(&dump(&["i 0 p STARTED 20 a1"], unknown, json!({})), "--drain a1");
     assert!(ran.err.contains("index i: not moved: cluster.routing.allocation.load_awareness.skew_factor"), "{ran:?}");
