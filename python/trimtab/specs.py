@@ -151,6 +151,7 @@ class AllowedPlacesSpec(ConstraintSpec):
         partition_name: The partition whose groups it looks at.
         only: Group to the only items that it may be on.
         never: Group to the items that it may not be on.
+        arrivals_only: Whether an object may stay in the container that it starts in.
     """
 
     _KIND = "allowedPlacesSpec"
@@ -160,6 +161,7 @@ class AllowedPlacesSpec(ConstraintSpec):
     partition_name: Name = ""
     only: Mapping[Any, Collection[Name]] | None = None
     never: Mapping[Any, Collection[Name]] | None = None
+    arrivals_only: bool = False
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

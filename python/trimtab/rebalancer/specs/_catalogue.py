@@ -171,6 +171,7 @@ class AllowedPlacesSpec(TypedDict, total=False):
     partitionName: str
     only: dict[str, list[str]]
     never: dict[str, list[str]]
+    arrivalsOnly: bool
 
 
 class AssignmentAffinitiesSpec(TypedDict, total=False):

@@ -19,6 +19,8 @@ const BALANCE_PRICE: f64 = 10.0;
 const COUNT_PRICE: f64 = 2.0;
 /// What a topic's crowding on a broker costs, as a multiple of copying it away. Below 1, it only picks what to move.
 const CROWDING_PRICES: [f64; 2] = [0.25, 2.0];
+/// How far a topic may pass its share for nothing. Unless spreading is asked for, the last few percent are not worth the wait.
+const CROWDING_TOLERANCES: [f64; 2] = [0.5, 0.0];
 /// The least tolerance for traffic, which varies by the hour, and for a directory among those of its broker.
 const LOOSE: f64 = 0.1;
 
@@ -188,7 +190,8 @@ impl Model<'_> {
         let most = |topic: &[Partition]| {
             let count = topic.iter().map(|one| one.factor).sum::<usize>() as f64;
             let mean = topic.iter().map(|one| weight(one) * one.factor as f64).sum::<f64>() / count;
-            byte_band(topic.iter().map(weight).fold((share * count - 1e-6).ceil() * mean, f64::max), 0.0).1
+            let tolerance = CROWDING_TOLERANCES[usize::from(self.options.spreads_topics)];
+            byte_band(topic.iter().map(weight).fold((share * count - 1e-6).ceil() * mean, f64::max), tolerance).1
         };
         let topics = self.cluster.partitions.chunk_by(|a, b| a.id.topic == b.id.topic);
         let (usual, others) = usual_and_others(topics.map(|topic| (topic[0].id.topic.clone(), most(topic))));
