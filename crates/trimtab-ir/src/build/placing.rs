@@ -92,7 +92,10 @@ impl Graph {
             graph.roots().for_each(|root| *root = copies[root.index()]);
             graph.drop_zeros();
         });
-        builder.built_in("all placed", Rows::new(builder.left_out(Sizes::Unit).expr()));
+        // A load with a place tells search which container is to blame.
+        let waiting =
+            builder.load(Sizes::Unit).by_place(builder.axis(Axis::numbered("unplaced", 1)), builder.only_nowhere());
+        builder.built_in("all placed", Rows::new(waiting.expr()));
         builder.draft.into_inner().graph
     }
 
