@@ -1,7 +1,7 @@
 //! Kubernetes, both ways.
 //!
-//! [`Snapshot`] reads what `kubectl get … -o json` prints, and makes a problem whose objects are pods. [`export`] turns a
-//! solution into a script of cordons and evictions.
+//! [`Snapshot`] reads what `kubectl get … -o json` prints, and makes a problem whose objects are pods.
+//! `Checked::export_kubernetes` turns a solution into a script of cordons and evictions.
 
 mod between;
 mod export;

@@ -1,7 +1,7 @@
 //! OpenSearch and Elasticsearch, both ways.
 //!
 //! [`Snapshot`] reads what the `_cat` and settings APIs answer, and makes a problem whose objects are the copies of shards.
-//! [`export`] turns a solution into bodies for `_cluster/reroute`.
+//! `Checked::export_opensearch` turns a solution into bodies for `_cluster/reroute`.
 
 mod cluster;
 mod export;
