@@ -107,16 +107,19 @@ test("a timed plan that parks shows all that is copied, its duration and its cou
     assert.deepEqual((await texts(page, ".tile .value")).slice(0, 3), ["2.3 TB", "6 h 23 min", "80% → 80% → 80%"]);
     includes((await texts(page, ".verdict"))[0], "512 MiB against a limit of 0 B");
     assert.ok(!(await page.locator("main").innerText()).includes("∞"));
-    assert.deepEqual(await rows(page, "Moves"), ["1 a h7 spare park 800 GB", "2 b h70 h7 requested 700 GB"]);
+    assert.deepEqual(await rows(page, "Moves"), ["1 a h7 spare park 800 GB", "2 b h70 h7 make room (fits) 700 GB"]);
     await page.getByRole("spinbutton", { name: "Wave" }).fill("3");
-    assert.ok(page.url().endsWith("#wave=3&name=h7"));
+    await page.waitForURL(/#wave=3&name=h7$/, { timeout: 5000 });
     await page.getByRole("application", { name: "The plan over time" }).press("End");
-    includes((await texts(page, "#moves .readout"))[0], "By 6 h 23 min: 100% done, with spare the fullest at 80%");
+    includes((await texts(page, "#moves .readout"))[0], "By 6 h 23 min: 100% done, with h70 the fullest at 80%");
     await find(page, "spare");
-    assert.deepEqual(await rows(page, "In the plan"), ["1 a h7 spare park 800 GB", "3 a spare h70 requested 800 GB"]);
+    assert.deepEqual(await rows(page, "In the plan"), [
+      "1 a h7 spare park 800 GB",
+      "3 a spare h70 make room (fits) 800 GB",
+    ]);
     assert.deepEqual(await rows(page, "Parked here"), ["a h7 h70 800 GB"]);
     await page.keyboard.press("Escape");
-    assert.ok(page.url().endsWith("#wave=3&name=h7"));
+    await page.waitForURL(/#wave=3&name=h7$/, { timeout: 5000 });
     await page.keyboard.type("/gone\n");
     includes(await panelText(page), "512 MiB of 0 B (no room)");
   });
