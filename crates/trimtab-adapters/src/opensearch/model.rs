@@ -245,13 +245,17 @@ impl<'a> Model<'a> {
         let arriving = self.copies.iter().filter(|it| it.2.target.is_some_and(|at| self.is_drained[at]));
         let advice = "relocating to a drained node, where it will stay; describe the cluster again once it has arrived";
         warnings.about("copy", arriving.map(|it| &it.0), advice);
-        let drained = Vec::from_iter(self.nodes.iter().zip(&self.is_drained).filter(|it| *it.1).map(|it| *it.0));
+        let drained = self.drained();
         builder = if moving.is_empty() {
             builder
         } else {
             builder.constraint(MovesInProgressSpec::new(moving).name("relocating"))
         };
         if drained.is_empty() { builder } else { builder.constraint(ToFreeSpec::new(drained).name("drain")) }
+    }
+
+    fn drained(&self) -> Vec<&'a str> {
+        self.nodes.iter().zip(&self.is_drained).filter(|it| *it.1).map(|it| *it.0).collect()
     }
 
     /// The nodes that stay and are open to an index.
@@ -304,7 +308,7 @@ impl<'a> Model<'a> {
             / self.nodes.len().max(1) as f64;
         let (least, most): (Vec<_>, Vec<_>) =
             self.shares().into_iter().map(|share| byte_band(share, TOLERANCE)).unzip();
-        let drained = Vec::from_iter(self.nodes.iter().zip(&self.is_drained).filter(|it| *it.1).map(|it| *it.0));
+        let drained = self.drained();
         for (name, bound, limits) in [("disk over share", Bound::Max, most), ("disk under share", Bound::Min, least)] {
             let (usual, others) = usual_and_others(self.nodes.iter().map(|it| it.to_string()).zip(limits));
             let spec = CapacitySpec::new(NODE, DISK)
